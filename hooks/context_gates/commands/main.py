@@ -1,0 +1,38 @@
+"""The `context-gates` command."""
+
+import sys
+from collections.abc import Sequence
+from functools import partial
+from importlib import import_module
+
+from context_gates.commands.arguments import PROGRAM, Parser, guarded
+from context_gates.core.words import nearest
+
+COMMANDS = {
+    "init": "set the hooks up in this repository",
+    "check": "run every gate over the whole index",
+    "baseline": "record today's findings, so that only new ones fail",
+    "report": "show what an agent loads, and what that costs",
+    "migrate-rules": "move .claude/rules files into the AGENTS.md of their folder",
+    "trim": "move old entries from a memory log to its archive",
+    "risk": "print whether a component is interactive or display",
+    "post-write": "advise on raw colours, as a PostToolUse hook of Claude Code",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return guarded(PROGRAM, partial(_dispatch, sys.argv[1:] if argv is None else argv))
+
+
+def _dispatch(argv: Sequence[str]) -> int:
+    listed = "\n".join(f"  {name:<15}{summary}" for name, summary in COMMANDS.items())
+    summary = f"Gates for repositories that coding agents work in.\n\ncommands:\n{listed}"
+    parser = Parser(PROGRAM, summary, f"{PROGRAM} init")
+    parser.add_argument("command", metavar="COMMAND", help="each has its own --help")
+    name = parser.parse_args(argv[:1]).command
+    if name not in COMMANDS:
+        close = nearest(name, COMMANDS)
+        parser.error(f"unknown command {name}" + (f" (or {close}?)" if close else ""))
+    command = import_module(f"{__package__}.{name.replace('-', '_')}")
+    code: int = command.run(Parser(f"{PROGRAM} {name}", COMMANDS[name], command.EXAMPLE), argv[1:])
+    return code

@@ -1,0 +1,1 @@
+"""What every gate shares: staged files, settings, findings, output and the runner."""

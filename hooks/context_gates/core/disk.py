@@ -1,0 +1,63 @@
+"""The only code that writes. It never writes through a link, nor over what was not read."""
+
+import os
+import stat
+from contextlib import suppress
+
+from context_gates.core import paths
+from context_gates.core.errors import Unreadable
+from context_gates.core.tree import Tree
+from context_gates.core.worktree import crosses_link
+
+
+def read(tree: Tree, path: str) -> bytes | None:
+    """What the disk holds at a path that is about to be written, or None if nothing."""
+    # The tree knows links that core.symlinks=false has checked out as plain files.
+    if crosses_link(tree.root, path) or any(map(tree.is_link, (path, *paths.ancestors(path)))):
+        raise Unreadable(path, "it is a link, or lies behind one", "edit its target by hand")
+    try:
+        with open(paths.on_disk(tree.root, path), "rb") as file:
+            return file.read()
+    except FileNotFoundError:
+        entry = tree.entries.get(path)
+        if entry and entry.oid:
+            raise Unreadable(path, "it is staged but not on the disk", "check it out") from None
+        return None
+    except OSError as error:
+        raise Unreadable(path, str(error.strerror), "make it a readable file") from None
+
+
+def write(tree: Tree, path: str, data: bytes, *, over: bytes | None) -> None:
+    """Replace the file in one step, provided that it still holds `over`."""
+    _expect(tree, path, over)
+    target = paths.on_disk(tree.root, path)
+    folder, name = os.path.split(target)
+    temporary = os.path.join(folder, f".{name}.{os.urandom(4).hex()}.tmp")
+    try:
+        os.makedirs(folder, exist_ok=True)
+        with open(temporary, "xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if over is not None:
+            os.chmod(temporary, stat.S_IMODE(os.stat(target).st_mode))
+        os.replace(temporary, target)
+    except OSError as error:
+        reason = f"it could not be written: {error.strerror}"
+        raise Unreadable(path, reason, "mend that and run this again") from None
+    finally:
+        with suppress(OSError):
+            os.remove(temporary)
+
+
+def remove(tree: Tree, path: str, *, over: bytes) -> None:
+    _expect(tree, path, over)
+    native = paths.on_disk(tree.root, path)
+    os.remove(native)
+    with suppress(OSError):
+        os.rmdir(os.path.dirname(native))  # if that left it empty
+
+
+def _expect(tree: Tree, path: str, content: bytes | None) -> None:
+    if read(tree, path) != content:
+        raise Unreadable(path, "it changed while this ran", "run this again")

@@ -1,0 +1,254 @@
+"""The only code that runs git.
+
+Only plumbing is used, with `-z`, so neither the user's settings nor odd names change what is
+read. Questions about single files go to long-lived processes, so their number stays fixed.
+"""
+
+import os
+import subprocess
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import IO, NamedTuple
+
+from context_gates.core import paths
+from context_gates.core.errors import Fault, UsageError
+
+LINK = "120000"
+SUBMODULE = "160000"
+FILE = "100644"
+CONFLICT = "conflict"
+
+_EMPTY_TREES = {
+    "sha1": "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
+    "sha256": "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
+}
+_PROJECT_MARKERS = (".context-gates.toml", ".pre-commit-config.yaml", "prek.toml")
+# Git compares every path with every pathspec, so past this many it is quicker to give none.
+_MAX_PATHSPECS = 64
+
+
+class Entry(NamedTuple):
+    mode: str
+    oid: str  # "" for a file that is read from the disk
+
+
+class Difference(NamedTuple):
+    """One path that differs between a commit and the index."""
+
+    old_path: str
+    old: Entry | None
+    path: str
+    new: Entry | None
+
+
+class Repository:
+    """The project that holds `folder`: a work tree, or a subproject inside one."""
+
+    def __init__(self, folder: str = ".") -> None:
+        folder = os.path.realpath(folder)
+        questions = ("--is-inside-work-tree", "--show-object-format", "--show-cdup")
+        asked = _run(folder, "rev-parse", *questions, "--git-path", "MERGE_HEAD")
+        if not asked.stdout.startswith(b"true"):
+            reason = _complaint(asked) or "this folder is not in a work tree"
+            raise UsageError(f"{reason}; run this inside a git repository")
+        _, object_format, up, merge_head = os.fsdecode(asked.stdout).split("\n", 3)
+        self._top = os.path.normpath(os.path.join(folder, up))
+        self._merge_head = os.path.join(folder, merge_head.removesuffix("\n"))
+        self._helpers: dict[str, subprocess.Popen[bytes]] = {}
+        self.empty_tree = _EMPTY_TREES[object_format]
+        self.root = _project_root(folder, self._top)
+        inner = paths.from_os(os.path.relpath(self.root, self._top))
+        self.prefix = "" if inner == "." else f"{inner}/"
+
+    def __enter__(self) -> "Repository":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for helper in self._helpers.values():
+            helper.kill()
+            with suppress(OSError), helper:
+                pass
+
+    def staged(self) -> dict[str, Entry]:
+        """What a commit would hold. Unlike `ls-files`, this leaves out `git add -N` entries."""
+        return {found.path: found.new for found in self.diff(self.empty_tree) if found.new}
+
+    def committed(self, commit: str) -> dict[str, Entry]:
+        fields = self._fields("diff-tree", "-r", *self._raw_flags(), self.empty_tree, commit)
+        return {found.path: found.new for found in _differences(fields) if found.new}
+
+    def diff(self, commit: str, *, renames: bool = False) -> Iterator[Difference]:
+        flags = ["--cached", "--ita-invisible-in-index", "-M" if renames else "--no-renames"]
+        return _differences(self._fields("diff-index", *flags, *self._raw_flags(), commit, "--"))
+
+    def tracked(self) -> list[str]:
+        return [path.removeprefix(self.prefix) for path in self._ls_files("--cached")]
+
+    def tracked_and_untracked(self) -> Iterator[tuple[str, bool]]:
+        """Each path that is not ignored, and whether a sparse checkout leaves it off the disk."""
+        listed = self._ls_files("-t", "--cached", "--others", "--exclude-standard")
+        return ((field[2 + len(self.prefix) :], field[0] == "S") for field in listed)
+
+    def untracked(self, globs: Sequence[str]) -> list[str]:
+        """Paths on disk that match and are not in the index, ignored ones included."""
+        specs = [f":(glob){paths.to_os(self.prefix)}{glob}" for glob in globs]
+        found = self._ls_files("--others", "--exclude=node_modules", pathspecs=specs)
+        return [path.removeprefix(self.prefix) for path in found]
+
+    def edited(self, among: Sequence[str] = ()) -> set[str]:
+        """Paths with unstaged edits: at least those that are `among` the given ones."""
+        few = among if len(among) <= _MAX_PATHSPECS else ()
+        found = self._ls_files("--modified", pathspecs=[self._literal(path) for path in few])
+        return {path.removeprefix(self.prefix) for path in found}
+
+    def commit(self, ref: str) -> str | None:
+        asked = _run(
+            self._top, "rev-parse", "-q", "--verify", "--end-of-options", ref + "^{commit}"
+        )
+        return asked.stdout.decode().strip() or None
+
+    def merge_base(self, ref: str) -> str:
+        commit = self.commit(ref)
+        base = commit and _run(self._top, "merge-base", commit, "HEAD").stdout.decode().strip()
+        if not base:
+            cause = "shares no history with HEAD here" if commit else "was not found"
+            raise UsageError(
+                f"the base {ref} {cause}; fetch it, and in a shallow clone "
+                "run `git fetch --unshallow` (fetch-depth: 0 on GitHub)"
+            )
+        return base
+
+    def merging(self) -> list[str]:
+        """The commits that are being merged into HEAD."""
+        with suppress(FileNotFoundError), open(self._merge_head, encoding="ascii") as file:
+            return file.read().split()
+        # At pre-merge-commit the file is not written yet, but `git merge` exports these.
+        names = [key.removeprefix("GITHEAD_") for key in os.environ if key.startswith("GITHEAD_")]
+        return [commit for commit in map(self.commit, names) if commit]
+
+    def size(self, oid: str) -> int | None:
+        """The size of a blob, or None if this clone lacks it."""
+        return _size(self._ask("cat-file --batch-check", f"{oid}\n").readline())
+
+    def blob(self, oid: str) -> bytes:
+        answer = self._ask("cat-file --batch", f"{oid}\n")
+        size = _size(answer.readline())
+        data = b"" if size is None else answer.read(size + 1)
+        if size is None or len(data) <= size:
+            raise Fault(f"git could not read the object {oid}; run `git fsck`")
+        return data[:-1]
+
+    def ignores(self, path: str) -> bool:
+        for folder in paths.ancestors(path):
+            if folder and os.path.islink(paths.on_disk(self.root, folder)):
+                path = folder  # git refuses to look beyond a link
+        command = "check-ignore -z --stdin --no-index --verbose --non-matching"
+        pattern = _read_fields(self._ask(command, f"./{self.prefix}{path}\0"), 4)[2]
+        return bool(pattern) and not pattern.startswith(b"!")
+
+    def is_generated(self, path: str, *, staged: bool) -> bool:
+        """Whether .gitattributes marks the file as generated or vendored."""
+        command = (
+            f"check-attr -z --stdin {'--cached' * staged} linguist-generated linguist-vendored"
+        )
+        values = _read_fields(self._ask(command, f"{self.prefix}{path}\0"), 6)[2::3]
+        return any(value in (b"set", b"true") for value in values)
+
+    def _raw_flags(self) -> list[str]:
+        within = [f"--relative={paths.to_os(self.prefix)}"] if self.prefix else []
+        return ["--raw", "-z", "--no-abbrev", "--ignore-submodules=none", *within]
+
+    def _literal(self, path: str) -> str:
+        return f":(literal){paths.to_os(self.prefix + path)}"
+
+    def _ls_files(self, *flags: str, pathspecs: Sequence[str] = ()) -> list[str]:
+        whole = [self._literal("")] if self.prefix else []
+        return self._fields("ls-files", "-z", *flags, "--", *(pathspecs or whole))
+
+    def _fields(self, *args: str) -> list[str]:
+        done = _run(self._top, *args)
+        if done.returncode:
+            raise Fault(f"git {args[0]} failed: {_complaint(done)}; see `git status`")
+        return paths.from_git(done.stdout).split("\0")[:-1]
+
+    def _ask(self, command: str, question: str) -> IO[bytes]:
+        if command not in self._helpers:
+            self._helpers[command] = subprocess.Popen(
+                ["git", *command.split()],
+                cwd=self._top,
+                env=_environment(),
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+            )
+        helper = self._helpers[command]
+        assert helper.stdin and helper.stdout
+        with suppress(OSError):  # a helper that has died is noticed by its empty answer
+            helper.stdin.write(paths.to_git(question))
+            helper.stdin.flush()
+        return helper.stdout
+
+
+def _project_root(folder: str, top: str) -> str:
+    """prek runs a subproject's hooks in that subproject, which has its own configuration."""
+    while len(folder) > len(top):
+        if any(os.path.isfile(os.path.join(folder, marker)) for marker in _PROJECT_MARKERS):
+            return folder
+        folder = os.path.dirname(folder)
+    return top
+
+
+def _environment() -> dict[str, str]:
+    """The caller's, because `git commit -a` hands over its index in GIT_INDEX_FILE."""
+    kept = {key: value for key, value in os.environ.items() if not key.endswith("_PATHSPECS")}
+    return {**kept, "GIT_FLUSH": "1", "GIT_OPTIONAL_LOCKS": "0"}
+
+
+def _run(folder: str, *args: str) -> subprocess.CompletedProcess[bytes]:
+    try:
+        return subprocess.run(
+            ["git", *args],
+            cwd=folder,
+            env=_environment(),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+        )
+    except FileNotFoundError:
+        raise Fault("git was not found; install it and put it on PATH") from None
+
+
+def _complaint(done: subprocess.CompletedProcess[bytes]) -> str:
+    return paths.from_git(done.stderr).strip().partition("\n")[0].removeprefix("fatal: ")
+
+
+def _differences(fields: list[str]) -> Iterator[Difference]:
+    rest = iter(fields)
+    for header in rest:
+        old_mode, mode, old_oid, oid, status = header[1:].split(" ")
+        old_path = next(rest)
+        path = next(rest) if status[0] == "R" else old_path
+        new = Entry(CONFLICT, "") if status == "U" else _entry(mode, oid)
+        yield Difference(old_path, _entry(old_mode, old_oid), path, new)
+
+
+def _entry(mode: str, oid: str) -> Entry | None:
+    return None if mode == "000000" else Entry(mode if mode in (LINK, SUBMODULE) else FILE, oid)
+
+
+def _size(header: bytes) -> int | None:
+    if not header:
+        raise Fault("git cat-file stopped; run `git fsck`, and in a partial clone go online")
+    last = header.split()[-1]
+    return int(last) if last.isdigit() else None
+
+
+def _read_fields(stream: IO[bytes], count: int) -> list[bytes]:
+    fields = []
+    for _ in range(count):
+        field = bytearray()
+        while (byte := stream.read(1)) != b"\0":
+            if not byte:
+                raise Fault("git stopped while it matched .gitignore or .gitattributes patterns")
+            field += byte
+        fields.append(bytes(field))
+    return fields

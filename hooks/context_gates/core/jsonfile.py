@@ -1,0 +1,220 @@
+"""Strict JSON that knows where its values are.
+
+The standard parser does the work. The slow scanner here runs only when there is something to
+report, because it knows positions and can name the usual mistakes.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple, NoReturn
+
+from context_gates.core import limits
+from context_gates.core.errors import Unreadable
+from context_gates.core.text import Lines
+from context_gates.core.words import shorten
+
+Pointer = tuple[str | int, ...]
+
+_STRING_BODY = r'"[^"\\\x00-\x1f]*(?:\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})[^"\\\x00-\x1f]*)*'
+_TOKEN = (
+    rf'[ \t\r\n]*(?:(?P<string>{_STRING_BODY}")'
+    r"|(?P<scalar>(?:-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?|true|false|null)(?![\w.]))"
+    r"|(?P<mark>[{}\[\]:,])|(?P<end>\Z)|(?P<other>))"
+)
+_MISTAKES = (
+    (r"//|/\*|#", "JSON has no comments", "remove the comment"),
+    (r"<{7}|={7}|>{7}|\|{7}", "a merge conflict marker is left", "resolve the conflict"),
+    (r"-?Infinity|NaN|undefined", "JSON has no {found}", "write a number or null"),
+    (r"['\u2018\u2019\u201c\u201d]", "JSON strings take straight double quotes", 'write "..."'),
+    (r"(?:True|False|None|TRUE|FALSE|NULL)\b", "JSON has no {found}", "write true, false or null"),
+)
+
+
+class InvalidJson(Unreadable):
+    """The text is not JSON."""
+
+
+class Member(NamedTuple):
+    """A value in the text. In an array, `key_offset` is that of the value."""
+
+    pointer: Pointer
+    key_offset: int
+    offset: int
+
+
+class JsonFile:
+    def __init__(self, path: str, text: str, value: Any, *, has_duplicates: bool) -> None:
+        self.path = path
+        self.value = value
+        self._text = text
+        self._lines = Lines(text)
+        self._has_duplicates = has_duplicates
+
+    @cached_property
+    def _members(self) -> dict[Pointer, Member]:
+        return {member.pointer: member for member in _Scanner(self.path, self._text).members()}
+
+    @property
+    def rough_count(self) -> int:
+        """About how many values the file holds."""
+        return self._text.count(",") + self._text.count("{") + self._text.count("[") + 1
+
+    def place(self, pointer: Pointer, *, of_key: bool = False) -> tuple[int, int]:
+        member = self._members[pointer]
+        return self._lines.place(member.key_offset if of_key else member.offset)
+
+    def duplicates(self) -> Iterator[tuple[Pointer, int, tuple[int, int]]]:
+        """Each repeated key: its pointer, the line of the first, and the place of the repeat."""
+        seen: dict[Pointer, Member] = {}
+        for member in _Scanner(self.path, self._text).members() if self._has_duplicates else ():
+            first = seen.get(member.pointer)
+            if first and first.offset > seen[member.pointer[:-1]].offset:  # in the same object
+                first_line, _ = self._lines.place(first.key_offset)
+                yield member.pointer, first_line, self._lines.place(member.key_offset)
+            seen[member.pointer] = member
+
+
+def parse(path: str, text: str) -> JsonFile:
+    has_duplicates = False
+
+    def to_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        nonlocal has_duplicates
+        built = dict(pairs)
+        has_duplicates |= len(built) < len(pairs)
+        return built
+
+    try:
+        value = json.loads(text, object_pairs_hook=to_object, parse_constant=_refuse)
+        if _is_too_deep(value):
+            raise RecursionError
+    except (ValueError, RecursionError):
+        for _ in _Scanner(path, text).members():
+            pass  # until it raises, with the place and the cause
+        raise Unreadable(path, "a number has too many digits", "write it as a string") from None
+    return JsonFile(path, text, value, has_duplicates=has_duplicates)
+
+
+def _refuse(constant: str) -> NoReturn:
+    raise ValueError(constant)
+
+
+def _is_too_deep(value: object) -> bool:
+    level = [value] if isinstance(value, (dict, list)) else []
+    for _ in range(limits.JSON_DEPTH):
+        level = [
+            inner
+            for outer in level
+            for inner in (outer.values() if isinstance(outer, dict) else outer)
+            if isinstance(inner, (dict, list))
+        ]
+        if not level:
+            return False
+    return True
+
+
+def walk(value: object, pointer: Pointer = ()) -> Iterator[tuple[Pointer, Any]]:
+    """Every value in a document, the outer before the inner."""
+    yield pointer, value
+    if isinstance(value, (dict, list)):
+        for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from walk(inner, (*pointer, step))
+
+
+def json_path(pointer: Pointer) -> str:
+    return "$" + "".join(
+        f".{step}" if re.fullmatch(r"[^\W\d][\w-]*", str(step)) else f"[{show(step)}]"
+        for step in pointer
+    )
+
+
+def show(value: object, most: int = 80) -> str:
+    """A value as it is written in JSON, cut to fit in a message."""
+    text = json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= most else text[: most - 3] + "..."
+
+
+class _Scanner:
+    def __init__(self, path: str, text: str) -> None:
+        self._path = path
+        self._text = text
+        self._match = re.compile(_TOKEN).match
+        self._end = 0
+        self._advance()
+
+    def members(self) -> Iterator[Member]:
+        yield from self._value((), self._start)
+        if self._kind != "end":
+            self._fail("the end of the file")
+
+    def _advance(self) -> None:
+        found = self._match(self._text, self._end)
+        assert found and found.lastgroup
+        self._token = found[found.lastgroup]
+        self._kind = self._token if found.lastgroup == "mark" else found.lastgroup
+        self._start, self._end = found.span(found.lastgroup)
+
+    def _take(self, kind: str, expected: str) -> str:
+        token = self._token
+        if self._kind != kind:
+            self._fail(expected)
+        self._advance()
+        return token
+
+    def _value(self, pointer: Pointer, key_offset: int) -> Iterator[Member]:
+        yield Member(pointer, key_offset, self._start)
+        if self._kind in ("string", "scalar"):
+            self._advance()
+        elif self._kind not in ("{", "["):
+            self._fail("a value")
+        elif len(pointer) >= limits.JSON_DEPTH:
+            reason = f"the JSON is nested past the limit of {limits.JSON_DEPTH} levels"
+            raise Unreadable(self._path, reason, "flatten it", *self._place(self._start))
+        else:
+            yield from self._container(pointer, "}" if self._kind == "{" else "]")
+
+    def _container(self, pointer: Pointer, closer: str) -> Iterator[Member]:
+        self._advance()
+        index = 0
+        while self._kind != closer:
+            if index:
+                comma = self._start
+                self._take(",", f"a comma or {closer}")
+                if self._kind == closer:
+                    self._raise(comma, "JSON allows no trailing comma", "remove this comma")
+            start = self._start
+            step: str | int = index
+            if closer == "}":
+                step = json.loads(self._take("string", "a key in double quotes"))
+                self._take(":", "a colon")
+            yield from self._value((*pointer, step), start)
+            index += 1
+        self._advance()
+
+    def _fail(self, expected: str) -> NoReturn:
+        rest = self._text[self._start : self._start + 80]
+        for pattern, reason, hint in _MISTAKES:
+            if found := re.match(pattern, rest):
+                self._raise(self._start, reason.format(found=found[0]), hint)
+        if self._kind == "other" and (string := re.match(_STRING_BODY, self._text[self._start :])):
+            self._fail_in_string(self._start + string.end())
+        word = re.match(r"[\w.+-]+|.", rest, re.DOTALL)
+        seen = shorten(self._token or ascii(word[0]), 30) if word else "the end of the file"
+        self._raise(self._start, f"expected {expected}, found {seen}", f"write {expected} here")
+
+    def _fail_in_string(self, offset: int) -> NoReturn:
+        character = self._text[offset : offset + 1]
+        if character == "\\":
+            self._raise(
+                offset, "this backslash starts no JSON escape", "write \\\\ for a backslash"
+            )
+        if character in "\r\n":
+            self._raise(offset, "the string is not closed on its line", 'add the ", or write \\n')
+        self._raise(offset, "a string holds a control character", f"write {show(character)[1:-1]}")
+
+    def _raise(self, offset: int, reason: str, hint: str) -> NoReturn:
+        raise InvalidJson(self._path, reason, hint, *self._place(offset))
+
+    def _place(self, offset: int) -> tuple[int, int]:
+        return Lines(self._text).place(offset)

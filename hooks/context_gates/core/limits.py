@@ -1,0 +1,14 @@
+"""Bounds on the work that one input can cause. docs/limits.md states them for users."""
+
+FILE_BYTES = 8 * 1024 * 1024
+INSTRUCTION_BYTES = 1024 * 1024
+NEW_TEXT_BYTES = 256 * 1024
+JSON_DEPTH = 100
+LOADED_FILES = 1_000
+LINK_HOPS = 40
+ALIAS_HOPS = 5
+ALIAS_STEPS = 2_000
+TOKEN_NODES = 200_000
+REF_DEPTH = 400
+REF_STEPS = 20_000
+REF_STEPS_PER_VALUE = 50
