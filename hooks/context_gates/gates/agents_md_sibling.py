@@ -1,0 +1,126 @@
+"""Every nested AGENTS.md has a CLAUDE.md that loads it."""
+
+from collections.abc import Iterator
+
+from context_gates.core import paths
+from context_gates.core.errors import Unreadable
+from context_gates.core.findings import Finding, each, unreadable
+from context_gates.core.gate import Gate, Run
+from context_gates.core.words import git_add
+from context_gates.instructions import siblings
+from context_gates.instructions.layout import AGENTS, CLAUDE, claude_folder
+from context_gates.instructions.loading import Instructions, Loaded
+
+
+def check(run: Run) -> Iterator[Finding]:
+    model = run.model(Instructions)
+    folders = [f for f in model.layout.folders if not all(map(run.excluded, model.entries(f)))]
+    return each(folders, lambda folder: _check_folder(run, model, folder))
+
+
+def _check_folder(run: Run, model: Instructions, folder: str) -> Iterator[Finding]:
+    tree = run.tree
+    agents = paths.child(folder, AGENTS)
+    claude_files = model.layout.claude_files(folder, local=False)
+    dangling = [p for p in (*claude_files, agents) if tree.is_link(p) and not tree.file(p)]
+    for link in dangling:
+        message = f"the link to {tree.link_target(link)} leads to no file in the project"
+        hint = "stage its target, point it at a staged file, or remove it"
+        yield Finding("dangling-link", link, message, hint, related=(agents,))
+    if dangling:
+        return
+    if not tree.file(agents):
+        yield from (f for claude in claude_files for f in _orphans(model, claude, agents))
+    elif claude_files:
+        yield from _missing_import(run, model, claude_files, agents)
+    elif folder:
+        claude = paths.child(folder, CLAUDE)
+        message = f"Claude Code will not load this file: there is no {claude}"
+        hint = f"create {claude} with the line @{AGENTS}, or run `agents-md-sibling --fix`"
+        yield Finding("missing-sibling", agents, message, hint)
+
+
+def _orphans(model: Instructions, claude: str, agents: str) -> Iterator[Finding]:
+    file = Loaded(claude, model.tree.file(claude) or claude)
+    for mention in model.mentions(file.real):
+        is_orphan = agents in model.targets(file, mention.target)
+        if is_orphan and not model.resolve(file, mention.target) and not model.tree.ignores(agents):
+            message = f"@{mention.written} loads nothing: {agents} does not exist"
+            hint = f"restore {agents} and stage it, or remove this import"
+            place = model.document(file.real).lines.place(mention.offset)
+            yield Finding("orphan-import", claude, message, hint, *place)
+
+
+def _missing_import(
+    run: Run, model: Instructions, claude_files: list[str], agents: str
+) -> Iterator[Finding]:
+    if siblings.is_loaded(model, agents) or run.excluded(agents):
+        return
+    if problems := model.load(claude_files).problems:
+        yield from map(unreadable, problems)
+        return
+    claude = claude_files[0]
+    hint = _hint(run, model, Loaded(claude, run.tree.file(claude) or claude), agents)
+    message = f"this file does not load {agents}, so Claude Code never reads that"
+    yield Finding("missing-import", claude, message, hint, related=(agents,))
+
+
+def _hint(run: Run, model: Instructions, claude: Loaded, agents: str) -> str:
+    from context_gates.instructions.broken_imports import diagnose
+
+    line = siblings.import_line(claude.real, agents)
+    text = model.text(claude.real)
+    if siblings.is_flattened_link(claude.path, text, agents):
+        return f"it looks like a flattened link, a symlink saved as text; make its content {line}"
+    for mention in model.mentions(claude.real):
+        found = diagnose(model, run.change, claude, mention)
+        if found and found.meant == agents:
+            return f"in @{mention.written}, {found.cause}; {found.hint}"
+    if line in text:
+        return f"an import in code, a comment or quotes does not count; put {line} on its own line"
+    same_size = run.tree.size(agents) == run.tree.size(claude.real)
+    if text.strip() and same_size and run.tree.read(agents) == run.tree.read(claude.real):
+        return f"a copy does not count, as it drifts; replace the content with {line}"
+    return f"add the line {line}, or run `agents-md-sibling --fix`"
+
+
+def fix(run: Run, findings: list[Finding]) -> list[Finding]:
+    model = run.model(Instructions)
+    to_stage = []
+
+    def mend(agents: str) -> str:
+        claude = siblings.claude_for(model, agents)
+        try:
+            wrote = siblings.write_import(run.tree, claude, agents)
+        except Unreadable as error:
+            return f"--fix left {error}"
+        to_stage.append(claude)
+        done = f"wrote the import in {claude}" if wrote else f"{claude} has the import, unstaged"
+        return f"{done}; run: {git_add([claude])}"
+
+    def with_hint(finding: Finding) -> Finding:
+        if finding.code not in ("missing-sibling", "missing-import"):
+            return finding
+        return finding._replace(hint=mend((finding.related or (finding.path,))[0]))
+
+    mended = [with_hint(finding) for finding in findings]
+    if any(map(claude_folder, to_stage)) and siblings.root_is_alone(model):
+        run.remarks.append(f"a nested {CLAUDE} can turn off the root {AGENTS}: {mend(AGENTS)}")
+    if to_stage:
+        run.remarks.append(f"to finish, run: {git_add(to_stage)}")
+    return mended
+
+
+GATE = Gate(
+    id="agents-md-sibling",
+    summary="Make sure that a CLAUDE.md loads each nested AGENTS.md.",
+    example="agents-md-sibling --fix",
+    codes={
+        "missing-sibling": "error",
+        "missing-import": "error",
+        "orphan-import": "error",
+        "dangling-link": "error",
+    },
+    check=check,
+    fix=fix,
+)

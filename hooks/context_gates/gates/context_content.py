@@ -1,0 +1,85 @@
+"""Instruction files repeat nothing, and hold nothing that the team forbids."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated, NamedTuple
+
+from context_gates.core.findings import Finding, each, unreadable
+from context_gates.core.gate import Gate, Run
+from context_gates.core.words import shorten
+from context_gates.instructions import duplicates, markdown
+from context_gates.instructions.loading import Instructions
+
+
+def _regex(pattern: str) -> str:
+    try:
+        matches_nothing = re.match(pattern, "")
+    except (re.error, OverflowError, RecursionError) as error:
+        raise ValueError(f"must be a regular expression ({error})") from None
+    if matches_nothing:
+        raise ValueError("must not match the empty string")
+    return pattern
+
+
+class Forbidden(NamedTuple):
+    pattern: Annotated[str, _regex]
+    reason: str
+    in_code: bool = True
+
+
+_FIGMA_RULES = Forbidden(
+    pattern=r"^# Using figma-cli[ \t]*$",
+    reason="figma-cli wrote this block, and every session pays for it; "
+    "move it into a skill or a doc that loads on demand",
+    in_code=False,
+)
+
+
+class Options(NamedTuple):
+    forbidden: tuple[Forbidden, ...] = (_FIGMA_RULES,)
+
+
+def check(run: Run) -> Iterator[Finding]:
+    model = run.model(Instructions)
+    loads = list(model.every_load(run.excluded))
+    yield from (unreadable(problem) for load in loads for problem in load.problems)
+    files = {file.real for load in loads for file in load if not run.excluded(file.real)}
+    yield from each(sorted(files), lambda real: _forbidden(model, real, run.settings[Options]))
+
+    for copy, original in duplicates.copies(model, run.excluded):
+        line, _ = model.document(original.path).lines.place(original.offset)
+        yield Finding(
+            "duplicate-line",
+            copy.path,
+            f'"{shorten(copy.text)}" also stands in {original.path}:{line}',
+            "both files load together; keep the line in one of them",
+            *model.document(copy.path).lines.place(copy.offset),
+            keys=(copy.text,),
+            related=(original.path,),
+        )
+
+
+def _forbidden(model: Instructions, real: str, options: Options) -> Iterator[Finding]:
+    text = model.text(real).replace("\r\n", "\n")  # or `$` would not match
+    document = None
+    for rule in options.forbidden:
+        for found in re.finditer(rule.pattern, text, re.MULTILINE):
+            document = document or markdown.parse(text)
+            blocks = (span for span in document.asides if span.value == "code")
+            if rule.in_code or not any(b.start <= found.start() < b.end for b in blocks):
+                message = f'"{shorten(found[0])}" is forbidden here: {rule.reason}'
+                hint = "remove it, or change [[context-content.forbidden]] in the settings"
+                place = document.lines.place(found.start())
+                yield Finding(
+                    "forbidden-content", real, message, hint, *place, keys=(rule.pattern,)
+                )
+
+
+GATE = Gate(
+    id="context-content",
+    summary="Find lines that are copied between instruction files, and forbidden text.",
+    example="context-content packages/api/AGENTS.md",
+    codes={"duplicate-line": "error", "forbidden-content": "error"},
+    check=check,
+    options=Options,
+)

@@ -1,0 +1,53 @@
+"""Rules live in AGENTS.md, where every tool reads them, and component knowledge in specs."""
+
+from collections.abc import Iterator
+
+from context_gates.core import paths
+from context_gates.core.findings import Finding
+from context_gates.core.gate import Gate, Run
+from context_gates.core.settings import Components
+from context_gates.instructions import rules
+from context_gates.instructions.layout import AGENTS, CLAUDE, CLAUDE_RULES, owner
+from context_gates.instructions.loading import Instructions
+from context_gates.specs import components
+
+
+def check(run: Run) -> Iterator[Finding]:
+    model = run.model(Instructions)
+    known = components.find(run.tree, run.settings[Components])
+    for rule in model.layout.rules:
+        folder = rules.home(model, rule)
+        agents = paths.child(folder, AGENTS)
+        if component := components.holder(known, agents):
+            hint = f"it is about one component; move it into {_spec(run, component)}"
+        elif folder:
+            hint = f"move it into {agents}; `context-gates migrate-rules` does that"
+        else:
+            hint = f"move it into the root {agents}"
+        message = f"only Claude Code reads {CLAUDE_RULES}; other agents never see this rule"
+        yield Finding("rules-file", rule, message, hint, related=(run.tree.file(rule) or rule,))
+
+    for link in filter(run.tree.is_link, run.tree.ending(CLAUDE_RULES)):
+        if owner(link, CLAUDE_RULES) is not None and run.tree.locate(link) is None:
+            message = "this link brings in rules from outside the project, for Claude Code alone"
+            yield Finding("rules-file", link, message, f"move them into an {AGENTS}")
+
+    for path in model.layout.named(AGENTS, CLAUDE):
+        if component := components.holder(known, path):
+            message = f"the component {component.name} has an instruction file of its own"
+            hint = f"move this knowledge into its spec, {_spec(run, component)}"
+            yield Finding("component-rules-file", path, message, hint)
+
+
+def _spec(run: Run, component: components.Component) -> str:
+    return next(iter(component.documents(run.tree)), component.spec_path)
+
+
+GATE = Gate(
+    id="no-claude-rules",
+    summary="Refuse .claude/rules files, and instruction files inside a component's folder.",
+    example="no-claude-rules --exclude 'templates/**'",
+    codes={"rules-file": "error", "component-rules-file": "error"},
+    check=check,
+    shared=(Components,),
+)

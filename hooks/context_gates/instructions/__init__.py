@@ -1,0 +1,1 @@
+"""What an agent tool loads: instruction files, their imports and their links."""

@@ -1,0 +1,125 @@
+"""What a Markdown file says that matters to the gates: imports, links, code and headings."""
+
+import re
+from typing import Any, NamedTuple
+
+from context_gates.core.text import CharOffsets, Lines
+
+FRONTMATTER = re.compile(r"\A---[ \t]*\r?\n(.*?)^---[ \t]*(?:\r?\n|\Z)", re.DOTALL | re.MULTILINE)
+
+_IMPORT = re.compile(r"(?<!\S)@((?:\\ |\S)+)")
+_ESCAPE = re.compile(r"\\([ _*\[\]()])")
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "Link", "Image"})
+
+
+class Mention(NamedTuple):
+    """A word that starts with `@` where an import can stand. Most of them are not imports."""
+
+    written: str  # without the `@`
+    offset: int  # of the `@`
+
+    @property
+    def target(self) -> str:
+        return _ESCAPE.sub(r"\1", self.written.partition("#")[0])
+
+
+class Span(NamedTuple):
+    value: str
+    start: int
+    end: int
+
+
+class Document:
+    """Offsets are in characters."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.lines = Lines(text)
+        self.mentions: list[Mention] = []
+        self.links: list[Span] = []  # the value is the destination
+        self.code_spans: list[Span] = []
+        self.headings: list[Span] = []
+        #: Frontmatter, code blocks, comments and table heads; the value says which.
+        self.asides: list[Span] = []
+
+
+def spell_import(path: str) -> str:
+    """The import that loads a relative path. Claude Code wants it to start with a plain letter."""
+    return "@" + ("" if re.match(r"[\w.-]", path, re.ASCII) else "./") + path.replace(" ", "\\ ")
+
+
+def parse(text: str) -> Document:
+    import pyromark
+
+    document = Document(text)
+    if frontmatter := FRONTMATTER.match(text):
+        document.asides.append(Span("frontmatter", *frontmatter.span()))
+        text = "\n" * frontmatter.end() + text[frontmatter.end() :]
+    reader = _Reader(document)
+    to_chars = CharOffsets(text.encode())
+    for event, where in pyromark.events_with_range(text, options=pyromark.Options.ENABLE_TABLES):
+        reader.take(*unpack(event), to_chars(where["start"]), to_chars(where["end"]))
+    return document
+
+
+def unpack(event: Any) -> tuple[str, str, Any]:
+    """A pyromark event as its kind, its tag if it starts or ends one, and its details."""
+    kind, detail = _variant(event)
+    return (kind, *_variant(detail)) if kind in ("Start", "End") else (kind, "", detail)
+
+
+def _variant(value: Any) -> tuple[str, Any]:
+    return (value, None) if isinstance(value, str) else next(iter(value.items()))
+
+
+class _Reader:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._run: tuple[int, int] | None = None  # text events that follow one another
+        self._run_starts_word = True
+        self._in_code_block = False
+
+    def take(self, kind: str, tag: str, detail: Any, start: int, end: int) -> None:
+        if kind == "Text":
+            if not self._in_code_block:
+                self._run = (self._run[0] if self._run else start, end)
+            return
+        self._finish_run()
+        self._run_starts_word = kind != "Code" and not (kind == "End" and tag in _INLINE)
+        self._in_code_block = (kind, tag) == ("Start", "CodeBlock")
+        if kind == "Start":
+            self._start(tag, detail, start, end)
+        elif kind == "Code":
+            self._document.code_spans.append(Span(detail, start, end))
+        elif kind == "InlineHtml" and detail.startswith("<!--"):
+            self._document.asides.append(Span("comment", start, end))
+
+    def _start(self, tag: str, detail: Any, start: int, end: int) -> None:
+        document = self._document
+        if tag in ("Link", "Image") and detail["link_type"] not in ("Autolink", "Email"):
+            document.links.append(Span(detail["dest_url"], start, end))
+        elif tag == "Heading":
+            title = document.text[start:end].partition("\n")[0].strip("# \t\r")
+            document.headings.append(Span(title, start, end))
+        elif tag in ("CodeBlock", "TableHead"):
+            document.asides.append(Span("code" if tag == "CodeBlock" else "table", start, end))
+        elif tag == "HtmlBlock":
+            comments = list(_COMMENT.finditer(document.text, start, end))
+            document.asides += [Span("comment", *comment.span()) for comment in comments]
+            if comments and not document.text[start : comments[0].start()].strip():
+                self._find_mentions(comments[-1].end(), end, starts_word=True)
+
+    def _finish_run(self) -> None:
+        if self._run:
+            start, end = self._run
+            is_escaped = self._document.text[start - 1 : start] == "\\"
+            self._find_mentions(start, end, starts_word=self._run_starts_word and not is_escaped)
+            self._run = None
+
+    def _find_mentions(self, start: int, end: int, *, starts_word: bool) -> None:
+        self._document.mentions += [
+            Mention(found[1], start + found.start())
+            for found in _IMPORT.finditer(self._document.text[start:end])
+            if found.start() or starts_word
+        ]

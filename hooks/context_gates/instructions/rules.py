@@ -1,0 +1,20 @@
+"""Which folder a `.claude/rules` file is about."""
+
+from context_gates.core import globs, paths
+from context_gates.instructions.layout import CLAUDE_RULES, owner
+from context_gates.instructions.loading import Instructions
+
+
+def home(model: Instructions, rule: str) -> str:
+    """The deepest folder that holds all of the rule's `paths:`."""
+    base = owner(rule, CLAUDE_RULES) or ""
+    wanted = [pattern for pattern in model.setting(rule, "paths") if not pattern.startswith("!")]
+    plain = [each for pattern in wanted for each in globs.alternatives(pattern)]
+    return paths.common_folder([_folder(model, base, pattern) for pattern in plain] or [base])
+
+
+def _folder(model: Instructions, base: str, pattern: str) -> str:
+    path = paths.join(base, pattern.lstrip("/"))
+    if path is None:
+        return ""
+    return path if path in model.tree.folders else globs.fixed_folder(path)

@@ -1,0 +1,68 @@
+"""Writing the CLAUDE.md, or the line in it, that loads a folder's AGENTS.md."""
+
+import codecs
+
+from context_gates.core import disk, paths
+from context_gates.core.errors import Unreadable
+from context_gates.core.text import decode_narrow, line_end
+from context_gates.core.tree import Tree
+from context_gates.instructions import markdown
+from context_gates.instructions.layout import AGENTS, CLAUDE
+from context_gates.instructions.loading import Instructions
+
+
+def import_line(claude: str, agents: str) -> str:
+    return markdown.spell_import(paths.relative(agents, paths.parent(claude)))
+
+
+def is_flattened_link(claude: str, text: str, agents: str) -> bool:
+    """A checkout without symlinks turns a link into a file that holds just its target."""
+    return paths.join(paths.parent(claude), text.strip()) == agents
+
+
+def is_loaded(model: Instructions, agents: str) -> bool:
+    real = model.tree.file(agents)
+    claude_files = model.layout.claude_files(paths.parent(agents), local=False)
+    return real in model.load(claude_files, until=real)
+
+
+def claude_for(model: Instructions, agents: str) -> str:
+    """The CLAUDE.md that should load this AGENTS.md, which need not exist yet."""
+    folder = paths.parent(agents)
+    return next(iter(model.layout.claude_files(folder, local=False)), paths.child(folder, CLAUDE))
+
+
+def root_is_alone(model: Instructions) -> bool:
+    """Any new CLAUDE.md can stop Claude Code from reading such a root AGENTS.md by itself."""
+    return bool(model.tree.file(AGENTS)) and not model.layout.claude_files("", local=False)
+
+
+def write_import(tree: Tree, claude: str, agents: str) -> bool:
+    """Make the CLAUDE.md on the disk import the AGENTS.md. False if it already does."""
+    old = disk.read(tree, claude)
+    new = with_import(claude, old or b"", agents)
+    if new != old:
+        disk.write(tree, claude, new, over=old)
+    return new != old
+
+
+def with_import(claude: str, data: bytes, agents: str) -> bytes:
+    text = decode_narrow(claude, data)
+    if _imports(claude, text, agents):
+        return data
+    line = paths.to_git(import_line(claude, agents)) + line_end(data)
+    if not text.strip() or is_flattened_link(claude, text, agents):
+        return line
+    # At the top, no unclosed fence or comment can swallow it.
+    mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
+    frontmatter = markdown.FRONTMATTER.match(data[len(mark) :].decode("latin-1"))
+    top = len(mark) + (frontmatter.end() if frontmatter else 0)
+    new = data[:top] + line + line_end(data) + data[top:]
+    if not _imports(claude, decode_narrow(claude, new), agents):
+        raise Unreadable(claude, "no safe place was found for the import", "add it by hand")
+    return new
+
+
+def _imports(claude: str, text: str, agents: str) -> bool:
+    mentions = markdown.parse(text).mentions
+    return any(paths.join(paths.parent(claude), each.target) == agents for each in mentions)

@@ -1,0 +1,1 @@
+"""Components, their JSON specs and the schemas that those follow."""
