@@ -1,0 +1,45 @@
+"""`context-gates risk NAME`: one word, for scripts."""
+
+from collections.abc import Sequence
+
+from context_gates import gates
+from context_gates.commands import arguments
+from context_gates.core import console, paths, runner
+from context_gates.core.errors import Fault, UsageError
+from context_gates.core.gate import Run
+from context_gates.core.git import Repository
+from context_gates.core.settings import Components
+from context_gates.core.words import listing, nearest
+from context_gates.specs import components, risk
+from context_gates.specs.documents import Documents
+
+EXAMPLE = "context-gates risk Button"
+
+
+def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
+    parser.add_argument("name", metavar="NAME", help="a component's name, or its folder")
+    parser.add_worktree()
+    args = parser.parse_args(argv)
+    with Repository() as repo:
+        run = runner.start(repo, runner.Request(worktree=args.worktree), gates.TABLES)
+        component = _component(run, args.name)
+        if not component.documents(run.tree):
+            raise Fault(f"{component.folder} has no spec or metadata; add {component.spec_path}")
+        console.say("interactive" if risk.reasons(Documents(run.tree), component) else "display")
+        for remark in runner.unstaged_remarks(repo, run):
+            console.warn(arguments.PROGRAM, remark)
+    return 0
+
+
+def _component(run: Run, name: str) -> components.Component:
+    known = components.find(run.tree, run.settings[Components]).values()
+    folder = paths.from_disk(run.tree.root, name)
+    found = [each for each in known if each.folder == folder]
+    found = found or [each for each in known if name in (each.name, each.folder)]
+    if len(found) > 1:
+        raise UsageError(f"{name} is ambiguous; give {listing([f.folder for f in found], 'or')}")
+    if not found:
+        close = nearest(name, [each.name for each in known])
+        mend = f"did you mean {close}?" if close else "stage its spec, or set [components] dirs"
+        raise UsageError(f"there is no component {name}; {mend}")
+    return found[0]

@@ -1,0 +1,112 @@
+"""Specs follow their schema, and components have their files."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Annotated, NamedTuple
+
+from context_gates.core.errors import Unreadable, UsageError
+from context_gates.core.findings import Finding
+from context_gates.core.gate import Gate, Run
+from context_gates.core.options import Flag, ProjectPath
+from context_gates.core.settings import Components
+from context_gates.core.words import listing
+from context_gates.specs import components
+from context_gates.specs.components import Component
+from context_gates.specs.documents import Documents, member
+from context_gates.specs.lookup import Finder, Mapped
+
+
+class Options(NamedTuple):
+    schema: Annotated[
+        ProjectPath, "the schema for the files named", Flag("--schema", in_settings=False)
+    ] = ""
+    check_formats: Annotated[bool, "also check the `format` keyword"] = False
+    schemas: tuple[Mapped, ...] = ()
+
+
+def check(run: Run) -> Iterator[Finding]:
+    yield from _specs(run)
+    for component in components.every(run) if run.checks_everything() else components.touched(run):
+        findings = (*_required_files(run, component), *_names(run, component))
+        yield from (finding for finding in findings if not run.excluded(finding.path))
+
+
+def _specs(run: Run) -> Iterator[Finding]:
+    options = run.settings[Options]
+    if options.schema and not run.tree.file(options.schema):
+        raise UsageError(f"the schema {options.schema} is not in the index; `git add` it")
+    finder = Finder(run.model(Documents), options.schemas)
+    subjects = [path for path in finder.subjects() if not run.excluded(path)]
+    chosen = set(subjects) if run.checks_everything() else set(filter(run.is_named, subjects))
+    # A runner names every changed file, and package.json is no spec where there are real ones.
+    if options.schema and not (run.under_runner and subjects):
+        chosen.update(path for path in run.names or () if _is_other_json(run, path, options))
+    schemas = {*finder.mapped_schemas, options.schema}
+    changed = {
+        path
+        for path in run.triggers()
+        if path in schemas or (path.endswith(".json") and not finder.is_subject(path))
+    }
+    if not chosen and not (changed and subjects):
+        return
+
+    from context_gates.specs.checking import Checker
+
+    checker = Checker(run.model(Documents), finder, options.schema, options.check_formats)
+    if changed:
+        chosen.update(p for p in subjects if p not in chosen and checker.depends_on(p, changed))
+    for path in sorted(chosen):
+        yield from checker.check(path)
+    if formats := checker.unchecked_formats():
+        run.remarks.append(f"there is no check for the format {listing(formats, 'or')}")
+
+
+def _is_other_json(run: Run, path: str, options: Options) -> bool:
+    is_schema = path == options.schema or path.endswith(".schema.json")
+    return path.endswith(".json") and not is_schema and not run.excluded(path)
+
+
+def _required_files(run: Run, component: Component) -> Iterator[Finding]:
+    for path in map(component.path, run.settings[Components].required):
+        if not run.tree.file(path):
+            message = f"the component {component.name} has no {path[len(component.folder) + 1 :]}"
+            hint = "create it and `git add` it; [components] `required` asks for it"
+            yield Finding("missing-file", path, message, hint)
+
+
+def _names(run: Run, component: Component) -> Iterator[Finding]:
+    for path in component.documents(run.tree):
+        with suppress(Unreadable):  # reported with its schema, or left alone without one
+            file = run.model(Documents).read(path)
+            for pointer in (("component",), ("component", "name")):
+                name = member(file.value, *pointer)
+                if isinstance(name, str) and not _is_same_name(name, component.name):
+                    message = f'the name is "{name}", but the folder is {component.name}'
+                    hint = f'write "{component.name}", or rename the folder'
+                    yield Finding("name-mismatch", path, message, hint, *file.place(pointer))
+
+
+def _is_same_name(name: str, folder: str) -> bool:
+    """A folder in lower case, such as `date-picker`, may hold `DatePicker`."""
+    return name == folder or re.sub(r"[-_ ]", "", name).lower() == re.sub(r"[-_]", "", folder)
+
+
+GATE = Gate(
+    id="spec-json",
+    summary="Validate component specs and metadata against their JSON Schema.",
+    example="spec-json --schema spec.schema.json src/Button/Button.spec.json",
+    codes={
+        "invalid-json": "error",
+        "duplicate-key": "error",
+        "schema-violation": "error",
+        "no-schema": "error",
+        "bad-schema": "error",
+        "missing-file": "error",
+        "name-mismatch": "error",
+    },
+    check=check,
+    options=Options,
+    shared=(Components,),
+    picks_files=True,
+)

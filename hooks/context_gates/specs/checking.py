@@ -1,0 +1,109 @@
+"""The findings for JSON files that follow a schema."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from context_gates.core import jsonfile, paths
+from context_gates.core.errors import Unreadable
+from context_gates.core.findings import UNREADABLE, Finding, unreadable
+from context_gates.specs import lookup
+from context_gates.specs.components import is_spec
+from context_gates.specs.documents import BadSchema, Documents
+from context_gates.specs.lookup import Choice, Finder
+
+if TYPE_CHECKING:
+    from context_gates.specs.schemas import Schema
+
+_OUTWARD_REF = rb'"\$(?:ref|dynamicRef)"\s*:\s*"(?!#)'
+_CODES = {jsonfile.InvalidJson: "invalid-json", BadSchema: "bad-schema"}
+
+
+class Checker:
+    def __init__(self, documents: Documents, finder: Finder, forced: str, formats: bool) -> None:
+        self._documents = documents
+        self._tree = documents.tree
+        self._finder = finder
+        self._forced = forced
+        self._check_formats = formats
+        self._schemas: dict[str, Schema] = {}
+
+    def depends_on(self, path: str, changed: set[str]) -> bool:
+        """Whether a change to these files can alter the verdict on `path`."""
+        try:
+            choice = self._choose(path)
+        except Unreadable:
+            return False
+        if not choice.origin and any(lookup.could_serve(each, path) for each in changed):
+            return True
+        if choice.schema is None or choice.schema in changed or not self._tree.file(choice.schema):
+            return choice.schema in changed
+        if not self._documents.holds(choice.schema, _OUTWARD_REF):
+            return (
+                self._tree.file(choice.schema) in changed
+            )  # which spares the import of jsonschema
+        schema = self._schema(choice.schema)
+        # A reference by `$id` does not say which file it used to find.
+        lost_a_file = schema.fault is not None and any(each not in self._tree for each in changed)
+        return lost_a_file or not changed.isdisjoint(schema.consulted)
+
+    def check(self, path: str) -> Iterator[Finding]:
+        try:
+            yield from self._check(path)
+        except Unreadable as error:
+            yield unreadable(error)._replace(code=_CODES.get(type(error), UNREADABLE))
+
+    def unchecked_formats(self) -> list[str]:
+        schemas = self._schemas.values() if self._check_formats else ()
+        return sorted({name for schema in schemas for name in schema.unchecked_formats()})
+
+    def _check(self, path: str) -> Iterator[Finding]:
+        choice = self._choose(path)
+        if choice.schema is None and not is_spec(path):
+            return
+        file = self._documents.read(path)
+        for pointer, first_line, place in file.duplicates():
+            where = jsonfile.json_path(pointer)
+            message = f"{where}: the key {jsonfile.show(pointer[-1])} is also on line {first_line}"
+            hint = "keep one of the two; parsers drop the first without a word"
+            yield Finding("duplicate-key", path, message, hint, *place, keys=(_key(pointer),))
+        if choice.schema is None or not self._tree.file(choice.schema):
+            yield _no_schema(path, choice)
+            return
+        schema = self._schema(choice.schema)
+        if schema.fault:
+            raise schema.fault
+        for violation in schema.validate(file, check_formats=self._check_formats):
+            yield Finding(
+                "schema-violation",
+                path,
+                violation.message,
+                f"{violation.hint} (schema: {schema.path})",
+                *file.place(violation.pointer, of_key=violation.is_about_key),
+                keys=(f"{_key(violation.pointer)} {violation.keyword} {violation.subject}",),
+            )
+
+    def _choose(self, path: str) -> Choice:
+        return Choice(self._forced, "--schema") if self._forced else self._finder.choose(path)
+
+    def _schema(self, path: str) -> "Schema":
+        from context_gates.specs.schemas import Schema
+
+        if path not in self._schemas:
+            self._schemas[path] = Schema(self._documents, path)
+        return self._schemas[path]
+
+
+def _key(pointer: jsonfile.Pointer) -> str:
+    """Without array indexes, which shift as lines do."""
+    return "".join("/*" if isinstance(step, int) else f"/{step}" for step in pointer) or "/"
+
+
+def _no_schema(path: str, choice: Choice) -> Finding:
+    if choice.schema:
+        message = f"the schema {choice.schema}, named by {choice.origin}, is not staged"
+        return Finding("no-schema", path, message, "`git add` it, or correct the path")
+    hint = (
+        f"put a spec.schema.json in {paths.parent(path) or 'the root'} or above, name a staged "
+        'file in "$schema" (nothing is fetched), or map it under [[spec-json.schemas]]'
+    )
+    return Finding("no-schema", path, "no schema was found for this spec", hint)

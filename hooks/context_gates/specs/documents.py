@@ -1,0 +1,65 @@
+"""The JSON files of a tree, each parsed once for all the gates."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from context_gates.core.errors import Unreadable
+from context_gates.core.text import decode_utf8
+from context_gates.core.tree import Tree
+
+if TYPE_CHECKING:
+    from context_gates.core.jsonfile import JsonFile
+
+
+class BadSchema(Unreadable):
+    """The schema cannot be used."""
+
+
+def member(value: Any, *keys: str) -> Any:
+    """What stands under these keys, or None where the JSON has another shape."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+class Documents:
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self._files: dict[str, JsonFile] = {}
+        self._looks: dict[tuple[str, bytes], bool] = {}
+        self._ids: dict[str, str] = {}
+        self._unsearched = self._schemas_first()
+
+    def read(self, path: str) -> "JsonFile":
+        from context_gates.core import jsonfile
+
+        if path not in self._files:
+            self._files[path] = jsonfile.parse(path, decode_utf8(path, self.tree.read(path)))
+        return self._files[path]
+
+    def holds(self, path: str, pattern: bytes) -> bool:
+        """A quick look at a file that may not be worth parsing, or may not parse."""
+        if (path, pattern) not in self._looks:
+            self._looks[path, pattern] = False
+            with suppress(Unreadable):
+                self._looks[path, pattern] = bool(re.search(pattern, self.tree.read(path)))
+        return self._looks[path, pattern]
+
+    def with_id(self, uri: str) -> str | None:
+        """The schema whose `$id` this is. Files named as schemas are searched first."""
+        while uri not in self._ids and (path := next(self._unsearched, None)):
+            self._note_id(path)
+        return self._ids.get(uri)
+
+    def _schemas_first(self) -> Iterator[str]:
+        yield from sorted(self.tree.ending(".json"), key=lambda path: "schema" not in path.lower())
+
+    def _note_id(self, path: str) -> None:
+        with suppress(Unreadable):
+            if self.holds(path, rb'"\$id"|draft-04'):
+                value = self.read(path).value
+                own = member(value, "$id") or member(value, "id")
+                if isinstance(own, str):
+                    self._ids.setdefault(own.removesuffix("#"), path)

@@ -1,0 +1,107 @@
+"""Which files are specs, and which schema each of them follows."""
+
+from collections import defaultdict
+from functools import cached_property
+from typing import NamedTuple
+
+from context_gates.core import globs, paths
+from context_gates.core.errors import Unreadable
+from context_gates.core.options import ProjectPath
+from context_gates.specs.components import METADATA, SPEC, is_metadata, is_spec
+from context_gates.specs.documents import Documents, member
+
+_SCHEMA = ".schema.json"
+
+
+class Mapped(NamedTuple):
+    files: tuple[ProjectPath, ...]
+    schema: ProjectPath
+
+
+class Choice(NamedTuple):
+    """The schema of a file. It need not exist; `origin` says who asked for it."""
+
+    schema: str | None
+    origin: str = ""
+
+
+def _convention(schema: str) -> tuple[bool, int] | None:
+    """Whether a schema's name offers it to specs or to metadata, and how strongly."""
+    name = paths.name(schema)
+    if name == f"spec{_SCHEMA}" or name.endswith(f".spec{_SCHEMA}"):
+        return True, name != f"spec{_SCHEMA}"
+    exact = (f"component{_SCHEMA}", f"metadata{_SCHEMA}")
+    if name in exact:
+        return False, exact.index(name)
+    return (False, len(exact)) if name.endswith(f".metadata{_SCHEMA}") else None
+
+
+def could_serve(schema: str, path: str) -> bool:
+    """Whether a file of this name is, or was, among the nearest schemas of `path`."""
+    offer = _convention(schema)
+    return (
+        offer is not None
+        and offer[0] == is_spec(path)
+        and paths.is_within(path, paths.parent(schema))
+    )
+
+
+class Finder:
+    def __init__(self, documents: Documents, mappings: tuple[Mapped, ...]) -> None:
+        self._documents = documents
+        self._tree = documents.tree
+        self._mappings = [(globs.matcher(each.files), each.schema) for each in mappings]
+        self.mapped_schemas = {each.schema for each in mappings}
+
+    def is_subject(self, path: str) -> bool:
+        return is_spec(path) or is_metadata(path) or self._mapped(path) is not None
+
+    def subjects(self) -> list[str]:
+        among = self._tree if self._mappings else self._tree.ending(SPEC, METADATA[1:])
+        return [path for path in among if self.is_subject(path)]
+
+    def choose(self, path: str) -> Choice:
+        if schema := self._mapped(path):
+            return Choice(schema, "the settings")
+        if (written := self._own(path)) and (schema := self._named(path, written)):
+            return Choice(schema, "its $schema")
+        return Choice(self._nearest(path))
+
+    def _named(self, path: str, written: str) -> str | None:
+        """The file that a `$schema` names, unless that is on the web or ignored on purpose."""
+        address = written.partition("#")[0]
+        beside = None if ":" in address else paths.join(paths.parent(path), address)
+        if self._tree.file(beside):
+            return beside
+        by_id = None if "//json-schema.org/" in address else self._documents.with_id(address)
+        return by_id or (beside if beside and not self._tree.ignores(beside) else None)
+
+    def _mapped(self, path: str) -> str | None:
+        if path in self.mapped_schemas or path.endswith(_SCHEMA):
+            return None  # a wide glob also takes in the schema itself
+        return next((schema for matches, schema in self._mappings if matches(path)), None)
+
+    def _own(self, path: str) -> str | None:
+        try:
+            value = self._documents.read(path).value
+        except Unreadable:
+            if is_spec(path) or self._documents.holds(path, rb'"\$schema"'):
+                raise
+            return None
+        written = member(value, "$schema")
+        return written if isinstance(written, str) else None
+
+    @cached_property
+    def _by_folder(self) -> dict[tuple[str, bool], list[str]]:
+        found = defaultdict(list)
+        offers = ((_convention(schema), schema) for schema in self._tree.ending(_SCHEMA))
+        for (for_specs, _), schema in sorted((offer, s) for offer, s in offers if offer):
+            found[paths.parent(schema), for_specs].append(schema)
+        return found
+
+    def _nearest(self, path: str) -> str | None:
+        own_name = paths.name(path).removesuffix(".json") + _SCHEMA
+        for folder in paths.ancestors(path):
+            if schemas := self._by_folder.get((folder, is_spec(path))):
+                return next((s for s in schemas if paths.name(s) == own_name), schemas[0])
+        return None

@@ -1,0 +1,134 @@
+"""A validator's errors as messages that name the value to write."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from jsonschema import ValidationError
+
+from context_gates.core.jsonfile import Pointer, json_path, show
+from context_gates.core.words import listing, nearest
+from context_gates.specs import branches, drafts, expectations
+from context_gates.specs.branches import Targets
+
+NO_TARGETS: Targets = MappingProxyType({})
+
+_FIRM_LIKENESS = 0.8
+
+
+class Violation(NamedTuple):
+    pointer: Pointer
+    problem: str
+    hint: str
+    keyword: str
+    #: The offending value or key, which tells this violation from others at the same place.
+    subject: str
+    is_about_key: bool = False
+
+    @property
+    def message(self) -> str:
+        return f"{json_path(self.pointer)}: {self.problem}"
+
+
+def explain(errors: Iterable[ValidationError], targets: Targets) -> Iterator[Violation]:
+    by_place: dict[Pointer, list[ValidationError]] = defaultdict(list)
+    for error in _meant(errors, targets):
+        by_place[tuple(error.absolute_path)].append(error)
+    for pointer, here in by_place.items():
+        about_keys = [error for error in here if _is_about_key_set(error)]
+        if about_keys:
+            yield from _keys(pointer, about_keys, targets)
+        others = [error for error in here if not _is_about_key_set(error)]
+        # A value that fails both its type and its enum is one mistake, and the enum says more.
+        if any(error.validator in ("enum", "const") for error in others):
+            others = [error for error in others if error.validator != "type"]
+        yield from (_value(pointer, error, targets) for error in others)
+
+
+def _meant(errors: Iterable[ValidationError], targets: Targets) -> Iterator[ValidationError]:
+    for error in errors:
+        inner = branches.meant(error, targets)
+        yield from [error] if inner is None else _meant(inner, targets)
+
+
+def _is_about_key_set(error: ValidationError) -> bool:
+    if error.validator == "unevaluatedProperties":
+        return error.validator_value is False
+    return error.validator in ("required", "additionalProperties")
+
+
+def _value(pointer: Pointer, error: ValidationError, targets: Targets) -> Violation:
+    keyword = str(error.validator)
+    is_key = _is_about_key(error)
+    if is_key:
+        pointer = (*pointer, str(error.instance))
+    problem, hint = expectations.describe(error, targets)
+    subject = "" if isinstance(error.instance, (dict, list)) else show(error.instance)
+    return Violation(
+        pointer, f"as a key, {problem}" if is_key else problem, hint, keyword, subject, is_key
+    )
+
+
+def _is_about_key(error: ValidationError) -> bool:
+    """`propertyNames` checks a key as if it were a value, at the place of its object."""
+    steps = iter(error.absolute_schema_path)
+    for step in steps:
+        if step == "propertyNames":
+            return True
+        if step in ("properties", "patternProperties", "dependentSchemas", "dependencies"):
+            next(steps, None)
+    return False
+
+
+def _keys(pointer: Pointer, errors: list[ValidationError], targets: Targets) -> Iterator[Violation]:
+    """The missing and the unexpected keys of one object, paired where one is a misspelling."""
+    instance: Any = errors[0].instance
+    known: dict[str, Any] = {}
+    missing: dict[str, None] = {}
+    unexpected: dict[str, None] = {}
+    # jsonschema repeats a `required` error for each missing key.
+    for error in {(id(each.schema), each.validator): each for each in errors}.values():
+        known |= branches.properties(error.schema, targets)
+        if error.validator == "required":
+            required: Any = error.validator_value
+            missing |= dict.fromkeys(key for key in required if key not in instance)
+        else:
+            unexpected |= dict.fromkeys(_unexpected_keys(error))
+
+    free = [key for key in known if key not in instance]
+    for key in instance:
+        if key in unexpected:
+            likely = nearest(key, missing) or nearest(key, free)
+        else:
+            likely = None if key in known else nearest(key, missing, _FIRM_LIKENESS)
+        if likely:
+            missing.pop(likely, None)
+            problem = f"unknown key {show(key)}; did you mean {show(likely)}?"
+            hint = f"rename it to {show(likely)}"
+            yield Violation((*pointer, key), problem, hint, "unknown-key", key, True)
+        elif key in unexpected:
+            allowed = f"; the keys are {listing([show(each) for each in known])}" if known else ""
+            problem = f"unknown key {show(key)}{allowed}"
+            yield Violation((*pointer, key), problem, "remove it", "unknown-key", key, True)
+    for key in missing:
+        wanted = expectations.of_schema(known.get(key), targets)
+        problem = f"the required key {show(key)} is missing" + (
+            f"; it takes {wanted}" if wanted else ""
+        )
+        yield Violation(pointer, problem, f"add {show(key)} to this object", "required", key)
+
+
+def _unexpected_keys(error: ValidationError) -> list[str]:
+    instance: Any = error.instance
+    schema: Any = error.schema
+    if error.validator == "unevaluatedProperties":
+        # Only the message tells which keys were left over.
+        return [key for key in instance if repr(key) in error.message]
+    patterns: Mapping[str, object] = schema.get("patternProperties", {})
+    return [
+        key
+        for key in instance
+        if key not in schema.get("properties", ())
+        and not any(drafts.search(pattern, key) for pattern in patterns)
+    ]
