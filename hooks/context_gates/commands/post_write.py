@@ -1,0 +1,96 @@
+"""`context-gates post-write`: the advice of `raw-colors`, in the turn that writes the colour."""
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from context_gates import gates
+from context_gates.commands import arguments
+from context_gates.core import console, globs, limits, paths, settings
+from context_gates.core.errors import Fault
+from context_gates.core.git import Repository
+from context_gates.core.output import SHOWN_LITERALS
+from context_gates.core.worktree import FolderTree
+from context_gates.gates import raw_colors
+from context_gates.tokens import novelty, sources
+from context_gates.tokens.scan import languages, literals
+from context_gates.tokens.scan.literals import Literal
+
+EXAMPLE = """echo '{"tool_name": "Write", "tool_input": {...}}' | context-gates post-write"""
+
+_ROOT_MARKERS = (settings.OWN_FILE, sources.MANIFEST, ".git")
+
+
+def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
+    # Claude Code shows any failure to the agent, and this is only advice.
+    with suppress(Exception):
+        parser.parse_args(argv)
+        if advice := _advice(json.loads(sys.stdin.buffer.read())):
+            answer = {"hookEventName": "PostToolUse", "additionalContext": advice}
+            console.out([json.dumps({"hookSpecificOutput": answer})])
+    return 0
+
+
+def _advice(event: Any) -> str | None:
+    given = event["tool_input"]
+    written = given[{"Write": "content", "Edit": "new_string"}[event["tool_name"]]]
+    if len(written.encode()) > limits.NEW_TEXT_BYTES or not languages.is_source(given["file_path"]):
+        return None
+    cwd = event.get("cwd") or os.getcwd()
+    native = os.path.join(cwd, given["file_path"])
+    tree = FolderTree(_root(native, cwd))
+    path = paths.from_disk(tree.root, native)
+    loaded = settings.load(tree, gates.TABLES)
+    if not path or loaded.excluded(raw_colors.GATE.id)(path) or languages.has_minified_name(path):
+        return None
+
+    options = loaded[raw_colors.Options]
+    found = raw_colors.not_allowed(
+        _new_literals(tree, path, written, given.get("old_string")), options
+    )
+    if not found or languages.looks_minified(written) or _is_generated(tree.root, path):
+        return None
+    for pattern in filter(globs.is_glob, sources.patterns(tree, loaded[settings.Tokens])):
+        tree.explore(globs.fixed_folder(pattern))
+    token_files = raw_colors.token_sources(tree, loaded[settings.Tokens])
+    palette = raw_colors.load_palette(tree, token_files, options)
+    if palette.problems or path in map(tree.file, token_files.files):
+        return None
+
+    distinct: dict[str, Literal] = {}
+    for literal in found:
+        distinct.setdefault(literal.key, literal)
+    shown = [f"- {palette.advise(each).summary}" for each in [*distinct.values()][:SHOWN_LITERALS]]
+    more = [f"+{len(distinct) - len(shown)} more"] if len(distinct) > len(shown) else []
+    heading = f"Raw colours were written in {path}. Prefer design tokens (see {options.docs}):"
+    return "\n".join(map(console.printable, [heading, *shown, *more]))
+
+
+def _root(file: str, cwd: str) -> str:
+    folder = os.path.realpath(os.path.dirname(file))
+    while not any(os.path.exists(os.path.join(folder, marker)) for marker in _ROOT_MARKERS):
+        if folder == (folder := os.path.dirname(folder)):
+            return os.path.realpath(cwd)
+    return folder
+
+
+def _new_literals(tree: FolderTree, path: str, written: str, replaced: str | None) -> list[Literal]:
+    if replaced is None:
+        return literals.find(path, written)
+    # An edit is a scrap. Only the file around it tells whether it lies in a comment or a string.
+    text = novelty.source(tree, path).replace("\r\n", "\n")
+    written = written.replace("\r\n", "\n")
+    text = text if written in text else written
+    old_text = text.replace(written, replaced) if written else text
+    return novelty.unmatched(
+        literals.find(path, text), text, literals.find(path, old_text), old_text
+    )
+
+
+def _is_generated(root: str, path: str) -> bool:
+    with suppress(Fault), Repository(root) as repo:
+        return repo.root == root and repo.is_generated(path, staged=False)
+    return False

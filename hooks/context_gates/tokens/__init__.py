@@ -1,0 +1,1 @@
+"""Design tokens, and the colours and token names that source files hold."""

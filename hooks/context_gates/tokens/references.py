@@ -1,0 +1,93 @@
+"""Judges the token names that sources and specs use."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from context_gates.core.findings import Finding
+from context_gates.core.text import Lines
+from context_gates.core.tree import Tree
+from context_gates.core.words import nearest
+from context_gates.specs.documents import Documents
+from context_gates.tokens import novelty, spec_paths
+from context_gates.tokens.catalog import Catalog
+from context_gates.tokens.scan import languages, uses
+
+_MOST_GUESSES = 100  # each compares a name with every token
+
+
+class References:
+    def __init__(self, tree: Tree, catalog: Catalog, documents: Documents) -> None:
+        self._tree = tree
+        self._catalog = catalog
+        self._documents = documents
+        self._guesses: dict[str, str | None] = {}
+
+    def in_source(self, path: str) -> Iterator[Finding]:
+        text = languages.read(self._tree, path)
+        doubtful = {name for name in set(uses.VAR.findall(text)) if self._is_doubtful(name)}
+        if not doubtful or self._tree.is_generated(path):
+            return
+        doubtful -= uses.defined(text)
+        lines = Lines(text)
+        for name, offset in uses.read(path, text) if doubtful else ():
+            if name in doubtful:
+                yield self._judge(path, name, name, lines.place(offset))
+
+    def in_spec(self, path: str) -> Iterator[Finding]:
+        file = self._documents.read(path)
+        for written, pointer in spec_paths.named(file.value):
+            name = written if written.startswith("--") else self._catalog.name_of(written)
+            if name is None or self._is_doubtful(name):
+                yield self._judge(path, written, name, file.place(pointer))
+
+    def in_aliases(self, earlier: Catalog) -> Iterator[Finding]:
+        """Aliases in JSON token files to tokens that only the `earlier` files have."""
+        removed = earlier.names_by_path.keys() - self._catalog.names_by_path.keys()
+        for path, text in self._catalog.texts.items() if removed else ():
+            lines = Lines(text)
+            for found in spec_paths.BRACED.finditer(text):
+                if found[1].removesuffix(".value") in removed:
+                    yield self._judge(path, found[1], None, lines.place(found.start(1)))
+
+    def _is_doubtful(self, name: str) -> bool:
+        catalog = self._catalog
+        if name in catalog.by_name:
+            return catalog.deprecation(name) is not None
+        if catalog.prefix:
+            return name.startswith(f"--{catalog.prefix}-")
+        # Without a prefix, only `--color-x` beside real `--color-` tokens can be taken for one.
+        return _family(name) in self._families and name not in self._defined_anywhere
+
+    @cached_property
+    def _families(self) -> set[str]:
+        return {_family(name) for name in self._catalog.by_name}
+
+    @cached_property
+    def _defined_anywhere(self) -> set[str]:
+        sources = filter(languages.is_source, self._tree)
+        return {name for path in sources for name in uses.defined(novelty.source(self._tree, path))}
+
+    def _judge(self, path: str, written: str, name: str | None, place: tuple[int, int]) -> Finding:
+        if name is None or name not in self._catalog.by_name:
+            close = self._guess(written)
+            message = f"{written} is not a token" + (f"; did you mean {close}?" if close else "")
+            hint = f"write {close}" if close else "use a token that exists, or add this one"
+            return Finding("unknown-token", path, message, hint, *place, keys=(written,))
+        note = self._catalog.deprecation(name)
+        message = f"{written} is deprecated" + (f": {note}" if note else "")
+        hint = "use its replacement before it is removed"
+        return Finding("deprecated-token", path, message, hint, *place, keys=(written,))
+
+    def _guess(self, written: str) -> str | None:
+        if written not in self._guesses and len(self._guesses) < _MOST_GUESSES:
+            catalog = self._catalog
+            names = [
+                n for n in catalog.by_name if n.startswith("--") and catalog.deprecation(n) is None
+            ]
+            choices = names if written.startswith("--") else map(catalog.path_of, names)
+            self._guesses[written] = nearest(written, choices, cutoff=0.6)
+        return self._guesses.get(written)
+
+
+def _family(name: str) -> str:
+    return "-".join(name.split("-")[:3])

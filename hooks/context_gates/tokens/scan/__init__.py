@@ -1,0 +1,1 @@
+"""Finds colour literals and token names in source files, following their syntax."""

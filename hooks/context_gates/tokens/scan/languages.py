@@ -1,0 +1,62 @@
+"""A source file's language, and the fragments that it holds."""
+
+import re
+from collections.abc import Iterator
+
+from context_gates.core import paths
+from context_gates.core.errors import Binary
+from context_gates.core.text import decode
+from context_gates.core.tree import Tree
+from context_gates.tokens.scan.fragments import Fragment
+
+STYLESHEETS = {".css": "css", ".pcss": "scss", ".scss": "scss", ".sass": "sass", ".less": "less"}
+_SCRIPTS = {
+    **dict.fromkeys((".js", ".mjs", ".cjs", ".jsx", ".tsx"), "tsx"),
+    **dict.fromkeys((".ts", ".mts", ".cts"), "ts"),
+}
+_MARKUP = {".html": "html", ".htm": "html", ".vue": "vue", ".svelte": "svelte", ".astro": "astro"}
+LANGUAGES = STYLESHEETS | _SCRIPTS | _MARKUP
+
+_MINIFIED_NAME = re.compile(r"[.-]min\.\w+$")
+_MINIFIED_LINE = 1_000
+
+
+def is_source(path: str) -> bool:
+    return paths.suffix(path) in LANGUAGES
+
+
+def read(tree: Tree, path: str) -> str:
+    try:
+        return decode(path, tree.read(path))
+    except Binary:
+        if path.endswith(".ts"):  # a video stream
+            return ""
+        raise
+
+
+def has_minified_name(path: str) -> bool:
+    return _MINIFIED_NAME.search(path) is not None
+
+
+def looks_minified(text: str) -> bool:
+    """Most of the text is in very long lines of code. An inline image or icon is not code."""
+    long_lines = (line for line in text.split("\n") if len(line) > _MINIFIED_LINE)
+    packed = (line for line in long_lines if sum(map(line.count, ";{}")) * 100 > len(line))
+    return sum(map(len, packed)) * 2 > len(text)
+
+
+def fragments(path: str, text: str, wanted: re.Pattern[str]) -> Iterator[Fragment]:
+    """At least the fragments in which `wanted` matches. Nothing is parsed if it never does."""
+    suffix = paths.suffix(path)
+    if not wanted.search(text):
+        return
+    if suffix in STYLESHEETS:
+        yield Fragment(STYLESHEETS[suffix], 0, text)
+    elif suffix in _SCRIPTS:
+        from context_gates.tokens.scan import script
+
+        yield from script.fragments(Fragment(_SCRIPTS[suffix], 0, text), wanted)
+    else:
+        from context_gates.tokens.scan import markup
+
+        yield from markup.fragments(Fragment(_MARKUP[suffix], 0, text), wanted)

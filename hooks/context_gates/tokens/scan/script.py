@@ -1,0 +1,159 @@
+"""The strings of JavaScript and TypeScript, each with the name that it is given to."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+
+from context_gates.core.text import CharOffsets, Lines
+from context_gates.tokens.scan.fragments import ATTRIBUTE, CSS_IN_JS, HOLE, STRING, Fragment
+
+if TYPE_CHECKING:
+    from tree_sitter import Node, Parser
+
+_STRINGS = ("string", "template_string", "template_literal_type")
+_NEVER_STRINGS = ("comment", "regex_pattern", "private_property_identifier", "html_comment")
+_CSS_TAG = re.compile(r"(?:styled|createGlobalStyle|injectGlobal|keyframes|\w*[cC]ss|less|sass)\b")
+_ESCAPE = re.compile(r"""\\(?:([ntr])|["'`])""")
+_QUOTED = re.compile(r"""(["'`])((?:\\.|(?!\1).)*)\1?""")
+_LAST_WORD = re.compile(r"([\w$-]+)\W*$")
+
+# Nodes that pass a value on to their parent.
+_TRANSPARENT = re.compile(
+    r"array|arguments|type_annotation|(?:literal|union)_type"
+    r"|(?:as|binary|jsx|non_null|parenthesized|satisfies|ternary)_expression"
+)
+# For the nodes that give a value a name, the field that holds the name.
+_NAME_FIELDS = {
+    "assignment_expression": "left",
+    "assignment_pattern": "left",
+    "augmented_assignment_expression": "left",
+    "call_expression": "function",
+    "enum_assignment": "name",
+    "new_expression": "constructor",
+    "object_assignment_pattern": "left",
+    "pair": "key",
+    "property_signature": "name",
+    "public_field_definition": "name",
+    "required_parameter": "pattern",
+    "variable_declarator": "name",
+}
+_MOST_STEPS_UP = 8
+
+
+@cache
+def _parser(syntax: str) -> "Parser":
+    import tree_sitter_typescript as grammars
+    from tree_sitter import Language, Parser
+
+    # The TSX grammar also reads JavaScript, with JSX and most Flow annotations.
+    return Parser(
+        Language(grammars.language_typescript() if syntax == "ts" else grammars.language_tsx())
+    )
+
+
+def fragments(source: Fragment, wanted: re.Pattern[str]) -> Iterator[Fragment]:
+    hits = [found.start() for found in wanted.finditer(source.text)]
+    if not hits:
+        return
+    data = source.text.encode(errors="replace")
+    to_chars = CharOffsets(data)
+    lines = Lines(source.text)
+    root = _parser(source.syntax).parse(data).root_node
+    seen = set()
+    at_char = at_byte = 0
+    for hit in hits:
+        at_byte += len(source.text[at_char:hit].encode(errors="replace"))
+        at_char = hit
+        node = root.descendant_for_byte_range(at_byte, at_byte + 1) or root
+        string = node if node.type in _STRINGS else node.parent
+        if string and string.type in _STRINGS:
+            start = to_chars(string.start_byte) + 1
+            found = None if start in seen else _fragment(string, start, data)
+        elif root.has_error and node.type not in _NEVER_STRINGS:
+            found = _quoted_on_line(lines, hit)
+        else:
+            continue
+        if found and found.offset not in seen:
+            seen.add(found.offset)
+            yield found._replace(
+                offset=source.offset + found.offset, name=found.name or source.name
+            )
+
+
+def _fragment(string: "Node", start: int, data: bytes) -> Fragment:
+    pieces = []
+    position = string.start_byte + 1
+    for inner in string.children:
+        if inner.type == "template_substitution":
+            pieces.append(data[position : inner.start_byte].decode())
+            pieces.append(HOLE * len(data[inner.start_byte : inner.end_byte].decode()))
+            position = inner.end_byte
+    pieces.append(
+        data[position : string.end_byte].decode().removesuffix(chr(data[string.start_byte]))
+    )
+    text = _ESCAPE.sub(lambda found: "  " if found[1] else f" {found[0][1]}", "".join(pieces))
+    syntax, name = _context(string, data)
+    return Fragment(syntax, start, text, name)
+
+
+def _context(string: "Node", data: bytes) -> tuple[str, str]:
+    """The syntax of a string's content, and the name that the string is given to."""
+    node = string
+    for _ in range(_MOST_STEPS_UP):
+        parent = node.parent
+        if parent is None:
+            break
+        if parent.type == "jsx_attribute":
+            return ATTRIBUTE, _last_word(parent.child(0), data)
+        if parent.type == "call_expression" and node.type == "template_string":
+            tag = data[parent.start_byte : parent.start_byte + 40].decode(errors="ignore")
+            return CSS_IN_JS if _CSS_TAG.match(tag) else STRING, ""
+        if parent.type in ("import_statement", "export_statement"):
+            return STRING, "import"
+        if partner := _partner(node, parent):
+            return STRING, _last_word(partner, data)
+        if not _TRANSPARENT.fullmatch(parent.type):
+            break
+        node = parent
+    return STRING, ""
+
+
+def _partner(node: "Node", parent: "Node") -> "Node | None":
+    """The node that says what `node` is for."""
+    if parent.type in _NAME_FIELDS:
+        named = parent.child_by_field_name(_NAME_FIELDS[parent.type])
+        return None if named == node else named
+    if parent.type == "arguments":  # setAttribute("href", ...)
+        first = parent.named_child(0)
+        is_name = (
+            first and first != node and first.type == "string" and parent.named_child_count == 2
+        )
+        return first if is_name else None
+    if parent.type == "binary_expression":  # location.hash === ...
+        left, operator, right = parent.children[0], parent.children[1], parent.children[-1]
+        return (right if left == node else left) if "=" in operator.type else None
+    if parent.type == "switch_case" and parent.parent and parent.parent.parent:
+        return parent.parent.parent.child_by_field_name("value")
+    return None
+
+
+def _last_word(node: "Node | None", data: bytes) -> str:
+    tail = data[max(node.start_byte, node.end_byte - 60) : node.end_byte] if node else b""
+    found = _LAST_WORD.search(tail.decode(errors="ignore"))
+    return found[1] if found else ""
+
+
+def _quoted_on_line(lines: Lines, hit: int) -> Fragment | None:
+    """Where the parser has lost its way, the quotes on the line are the best guide."""
+    before, after = lines.around(hit)
+    for found in _QUOTED.finditer(before + after):
+        if found.start(2) <= len(before) < found.end(2):
+            lead = before[: found.start()]
+            if "//" in _QUOTED.sub("", lead):
+                return None
+            name = _LAST_WORD.search(lead[-60:])
+            return Fragment(
+                STRING, hit - len(before) + found.start(2), found[2], name[1] if name else ""
+            )
+    return None

@@ -1,0 +1,32 @@
+"""The tokens that a component's spec names."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from context_gates.core.jsonfile import Pointer, walk
+from context_gates.tokens.scan.uses import VAR
+
+_HOLDERS = frozenset({"tokens", "styles"})
+_PATH = r"(?:[^\W\d]|@)[\w-]*(?:\.[\w$-]+)+"
+_WHOLE = re.compile(rf"{_PATH}|--[\w-]+")
+BRACED = re.compile(r"(?<![$#])\{((?:[^\W\d]|@)[\w-]*(?:\.[\w$ -]+)+)\}")
+_FILE_NAME = re.compile(r"\.(?:s?css|sass|less|[jt]sx?|json|svg|png|woff2?|com|org)$")
+
+
+class Named(NamedTuple):
+    #: A dotted path, or a CSS name.
+    written: str
+    pointer: Pointer
+
+
+def named(document: object) -> Iterator[Named]:
+    for pointer, value in walk(document):
+        if not isinstance(value, str) or _HOLDERS.isdisjoint(pointer):
+            continue
+        text = value.strip()
+        if _WHOLE.fullmatch(text):
+            found = [] if _FILE_NAME.search(text) else [text]
+        else:
+            found = [*BRACED.findall(text), *VAR.findall(text)]
+        yield from (Named(written, pointer) for written in found)
