@@ -1,0 +1,98 @@
+"""What loads always, and with each agent, stays within its token budget."""
+
+from collections.abc import Iterator
+
+from context_gates.core import globs
+from context_gates.core.findings import Finding, each, exceeds, over_cap
+from context_gates.core.gate import Gate, Run
+from context_gates.core.settings import Memory
+from context_gates.core.words import listing
+from context_gates.instructions.loading import Instructions
+from context_gates.memory import config
+from context_gates.memory.budget import Budget
+
+_UNIT = "estimated token"
+
+
+def check(run: Run) -> Iterator[Finding]:
+    memory = config.memory(run.tree, run.settings)
+    budget = Budget(run.tree, memory)
+    yield from _missing(run, memory)
+    yield from each([memory], lambda _: _always(memory, budget))
+    agents = [path for path in budget.agents if not run.excluded(path)]
+    yield from each(agents, lambda prompt: _activation(memory, budget, prompt))
+    if memory.logs:
+        yield from _archives(run, memory, budget)
+
+
+def _missing(run: Run, memory: Memory) -> Iterator[Finding]:
+    for key, patterns in (("always", memory.always), ("agents", memory.agents)):
+        for pattern in patterns:
+            if not globs.is_glob(pattern) and not run.tree.file(pattern):
+                message = f"this file is listed in the memory's `{key}`, but it is not staged"
+                hint = f"create it and `git add` it, or correct `{key}` under [memory]"
+                yield Finding("missing-file", pattern, message, hint)
+            elif memory is run.settings[Memory] and not globs.select((pattern,), run.tree):
+                run.remarks.append(f"no file matches {pattern} in the memory's `{key}`")
+
+
+def _always(memory: Memory, budget: Budget) -> Iterator[Finding]:
+    cap = memory.always_max_tokens
+    if cap and exceeds(tokens := budget.tokens(budget.always), cap):
+        sizes = [f"{path} ({budget.tokens([path]):,})" for path in budget.always]
+        hint = f"shorten {listing(sizes, 'or', most=5)}; tokens are estimated as {budget.method}"
+        subject = "the files that always load have"
+        finding = over_cap("tier-too-large", budget.always[0], subject, tokens, cap, _UNIT, hint)
+        yield finding._replace(related=tuple(budget.always))
+
+
+def _activation(memory: Memory, budget: Budget, prompt: str) -> Iterator[Finding]:
+    cap = memory.activation_max_tokens
+    if cap and exceeds(tokens := budget.tokens([prompt, *budget.always]), cap):
+        hint = (
+            f"the prompt alone has {budget.tokens([prompt]):,}; move detail into files that load "
+            f"on a trigger; tokens are estimated as {budget.method}"
+        )
+        subject = "this prompt and the files that always load have"
+        finding = over_cap("activation-too-large", prompt, subject, tokens, cap, _UNIT, hint)
+        yield finding._replace(related=tuple(budget.always))
+
+
+def _archives(run: Run, memory: Memory, budget: Budget) -> Iterator[Finding]:
+    model = run.model(Instructions)
+    archives = {run.tree.file(log.archive) for log in memory.logs}
+    hint = "an archive only grows; name it in backticks, so that it is read on purpose"
+    for file in model.load([*model.launch_entries, *budget.always]):
+        if file.real not in archives:
+            continue
+        if file.importer and file.mention:
+            message = f"this import loads the archive {file.real} at every launch"
+            place = model.document(file.importer).lines.place(file.mention.offset)
+            about = (file.real,)
+            yield Finding(
+                "archive-on-hot-path",
+                file.importer,
+                message,
+                hint,
+                *place,
+                keys=about,
+                related=about,
+            )
+        else:
+            why = "is in the memory's `always`" if file.path in budget.always else "loads at launch"
+            yield Finding("archive-on-hot-path", file.path, f"this archive {why}", hint)
+
+
+GATE = Gate(
+    id="memory-budget",
+    summary="Keep the memory that always loads, and each agent's activation, within budget.",
+    example="memory-budget --always-max-tokens 3000",
+    codes={
+        "tier-too-large": "error",
+        "activation-too-large": "error",
+        "archive-on-hot-path": "error",
+        "missing-file": "error",
+    },
+    check=check,
+    shared=(Memory,),
+)

@@ -1,0 +1,1 @@
+"""Agent memory: tiers, logs and archives."""

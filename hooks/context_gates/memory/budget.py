@@ -1,0 +1,36 @@
+"""What the memory tiers cost, in estimated tokens."""
+
+import math
+from collections.abc import Iterable
+
+from context_gates.core import globs
+from context_gates.core.errors import TooLarge
+from context_gates.core.settings import Memory
+from context_gates.core.text import decode
+from context_gates.core.tree import Tree
+
+
+class Budget:
+    def __init__(self, tree: Tree, memory: Memory) -> None:
+        self._tree = tree
+        self._chars_per_token = memory.chars_per_token
+        self._characters: dict[str, int] = {}
+        self.always = self._existing(memory.always)
+        self.agents = self._existing(memory.agents)
+        self.method = f"characters / {memory.chars_per_token:g}"
+
+    def _existing(self, patterns: tuple[str, ...]) -> list[str]:
+        return [path for path in globs.select(patterns, self._tree) if self._tree.file(path)]
+
+    def tokens(self, files: Iterable[str]) -> int:
+        """For the files together, each real one once."""
+        reals = {self._tree.file(path) or path for path in files}
+        return math.ceil(sum(map(self._length, reals)) / self._chars_per_token)
+
+    def _length(self, real: str) -> int:
+        if real not in self._characters:
+            try:
+                self._characters[real] = len(decode(real, self._tree.read(real)))
+            except TooLarge:  # far past any budget, so its bytes will do
+                self._characters[real] = self._tree.size(real)
+        return self._characters[real]
