@@ -1,0 +1,115 @@
+# always_run: a commit that only deletes can break these gates, and names no file.
+# stages: under pre-push or commit-msg, the index is not what is being judged.
+# verbose: only for advice, which would be hidden when the hook passes.
+
+- id: claude-md-size
+  name: claude-md-size
+  description: CLAUDE.md and AGENTS.md are within their size caps.
+  entry: claude-md-size
+  language: python
+  always_run: true
+  pass_filenames: false
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
+- id: agents-md-sibling
+  name: agents-md-sibling
+  description: A CLAUDE.md loads each nested AGENTS.md.
+  entry: agents-md-sibling
+  language: python
+  always_run: true
+  pass_filenames: false
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
+- id: no-claude-rules
+  name: no-claude-rules
+  description: No .claude/rules or per-component instructions.
+  entry: no-claude-rules
+  language: python
+  always_run: true
+  pass_filenames: false
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
+- id: spec-json
+  name: spec-json
+  description: Component specs follow their schema.
+  entry: spec-json
+  language: python
+  always_run: true
+  require_serial: true
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
+- id: raw-colors
+  name: raw-colors
+  description: New colour literals could be tokens.
+  entry: raw-colors
+  language: python
+  files: '(?i)\.(p?css|s[ac]ss|less|[cm]?[jt]s|[jt]sx|html?|vue|svelte|astro)$'
+  require_serial: true
+  verbose: true
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
+- id: context-refs
+  name: context-refs
+  description: Imports and links in instruction files resolve.
+  entry: context-refs
+  language: python
+  always_run: true
+  pass_filenames: false
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
+- id: context-content
+  name: context-content
+  description: Instruction files hold no copied or forbidden text.
+  entry: context-content
+  language: python
+  always_run: true
+  pass_filenames: false
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
+- id: token-refs
+  name: token-refs
+  description: Design tokens in use exist.
+  entry: token-refs
+  language: python
+  always_run: true
+  require_serial: true
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
+- id: review-risk
+  name: review-risk
+  description: Components that need a deep review.
+  entry: review-risk
+  language: python
+  always_run: true
+  require_serial: true
+  verbose: true
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
+- id: memory-budget
+  name: memory-budget
+  description: Agent memory is within its token budget.
+  entry: memory-budget
+  language: python
+  always_run: true
+  pass_filenames: false
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
+- id: memory-retention
+  name: memory-retention
+  description: Memory logs stay small and keep their history.
+  entry: memory-retention
+  language: python
+  always_run: true
+  pass_filenames: false
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0

@@ -1,0 +1,64 @@
+"""`context-gates init`: settings and hooks for what the repository holds."""
+
+from collections.abc import Sequence
+from difflib import ndiff
+
+from context_gates import gates
+from context_gates.commands import arguments
+from context_gates.commands.init import hook_config, origin, survey
+from context_gates.core import baseline, console, disk, runner, settings
+from context_gates.core.git import Repository
+from context_gates.core.words import git_add, listing
+
+EXAMPLE = "context-gates init --repo https://example.com/context-gates.git --rev v0.1.0"
+
+
+def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
+    parser.add_argument("--repo", metavar="URL", help="default: where this copy was installed from")
+    parser.add_argument("--rev", metavar="REV", help="a tag or commit; default: that of this copy")
+    parser.add_dry_run()
+    args = parser.parse_args(argv)
+    with Repository() as repo:
+        run = runner.start(repo, runner.Request(worktree=True), gates.TABLES)
+        tree = run.tree
+        found = survey.survey(run)
+
+    old_config = disk.read(tree, hook_config.FILE)
+    missing = hook_config.missing(old_config, found.hooks)
+    writes: dict[str, tuple[bytes, bytes | None]] = {}
+    if (
+        found.settings
+        and run.settings.source is None
+        and disk.read(tree, settings.OWN_FILE) is None
+    ):
+        writes[settings.OWN_FILE] = (found.settings.encode(), None)
+    if missing:
+        config = hook_config.with_hooks(
+            old_config, missing, lambda: origin.pin(args.repo, args.rev)
+        )
+        writes[hook_config.FILE] = (config, old_config)
+
+    console.say(
+        f"Found {listing(found.notes) or 'no instruction files, specs, tokens or memory yet'}."
+    )
+    for path, (data, old) in writes.items():
+        if not args.dry_run:
+            disk.write(tree, path, data, over=old)
+        console.say(f"{'Would write' if args.dry_run else 'Wrote'} {path}:")
+        _show_additions(old or b"", data)
+    if not writes:
+        console.say("The hooks are set up already.")
+    if args.dry_run and writes:
+        console.say("Next: run this again without --dry-run")
+    elif writes:
+        staged = git_add([baseline.FILE, *writes])
+        console.say(f"Next: context-gates baseline && {staged} && pre-commit install")
+    else:
+        console.say("Next: pre-commit run --all-files")
+    return 0
+
+
+def _show_additions(old: bytes, new: bytes) -> None:
+    for line in ndiff(old.decode().splitlines(), new.decode().splitlines()):
+        if line.startswith("+"):
+            console.say(f"  {line}".rstrip())
