@@ -20,14 +20,14 @@ _BUILD_OUTPUT = re.compile(
     r"(?:^|/)(?:node_modules|dist|build|out|target|coverage|generated|tmp|\.git|\.next|\.venv)/"
 )
 _EXAMPLE_NAME = re.compile(
-    r"(?:^|[/_.-])(?:(?i:foo|bar|baz|example|my|your|some|new|name|slug)(?![a-z])|[XY]\b)"
+    r"(?:^|/)(?:(?i:foo|bar|baz|example|my|your)(?![a-z])|[XY]\b)"
     r"|(?:Component|Feature|Module|File|Package)Name"
 )
 # The line offers the path as an example, as a file to come or as one that must not be.
 _NOT_A_CLAIM = re.compile(
     r"\b(?:e\.g|for example|for instance|such as|examples?|if|optional|creates?|created|generates?"
     r"|generated|writes?|written|outputs?|will|would|never|not|no|don't|removed|deleted|former"
-    r"|formerly|previously|renamed|moved|instead of)\b",
+    r"|formerly|previously|renamed|moved|instead of|upstream|(?:that|their|other) repo\w*)\b",
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?]\s")
@@ -57,7 +57,7 @@ def dead_links(model: Instructions, file: Loaded) -> Iterator[Dead]:
         targets = model.targets(file, written)
         if not targets or any(tree.may_exist(each) or tree.ignores(each) for each in targets):
             continue
-        from_root = paths.join("", written)
+        from_root = paths.join("", re.sub(r"^(?:\.\./)+", "", written))
         likely = from_root if from_root and tree.may_exist(from_root) else _moved(model, targets[0])
         spelling = likely and quote(paths.to_git(paths.relative(likely, paths.parent(file.real))))
         yield Dead(link.value, link.start, targets[0], spelling)

@@ -19,8 +19,8 @@ class Branch(NamedTuple):
     errors: list[ValidationError]
 
 
-def parts(schema: Any, targets: Targets) -> Iterator[dict[str, Any]]:
-    """The schema, and all that it takes in through `$ref` and `allOf`."""
+def parts(schema: Any, targets: Targets, *, optional: bool = False) -> Iterator[dict[str, Any]]:
+    """The schema, and all that it takes in through `$ref` and `allOf`, or may take in."""
     pending, seen = [schema], set()
     while pending:
         part = pending.pop(0)
@@ -28,11 +28,14 @@ def parts(schema: Any, targets: Targets) -> Iterator[dict[str, Any]]:
             seen.add(id(part))
             yield part
             pending += [targets.get(id(part)), *part.get("allOf", ())]
+            if optional:
+                pending += [*part.get("oneOf", ()), *part.get("anyOf", ())]
+                pending += map(part.get, ("if", "then", "else"))
 
 
-def properties(schema: Any, targets: Targets) -> dict[str, Any]:
+def properties(schema: Any, targets: Targets, *, optional: bool = False) -> dict[str, Any]:
     found: dict[str, Any] = {}
-    for part in parts(schema, targets):
+    for part in parts(schema, targets, optional=optional):
         found = {**part.get("properties", {}), **found}
     return found
 
@@ -84,6 +87,16 @@ def _is_other_kind(branch: Branch) -> bool:
         for error in branch.errors
         if not error.relative_path
     )
+
+
+def kinds(error: ValidationError) -> Iterator[dict[str, Any]]:
+    """For each branch that the value is not even of the kind of, what kind it wants."""
+    for branch in _branches(error):
+        here = [inner for inner in branch.errors if not inner.relative_path]
+        wanted = {
+            str(e.validator): e.validator_value for e in here if e.validator in _KIND_KEYWORDS
+        }
+        yield from [wanted] if wanted else (kind for inner in here for kind in kinds(inner))
 
 
 def _choices_at(branch: Branch, key: str, targets: Targets) -> list[Any] | None:

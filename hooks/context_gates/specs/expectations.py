@@ -137,11 +137,14 @@ def _no_branch(error: ValidationError, targets: Targets) -> tuple[str, str]:
     if not error.context:
         problem = f"found {_found(error.instance)}, which fits more than one branch of oneOf"
         forms = _key_sets(schemas, targets)
-        return problem, f"keep only one of {forms}" if forms else "make it fit exactly one"
+        return (
+            problem,
+            f"keep only one of {forms}" if " or " in forms else "make it fit exactly one",
+        )
     if isinstance(error.instance, dict) and any(e.validator == "required" for e in error.context):
         forms = _key_sets(schemas, targets)
         return f"the object needs {forms}", "add the keys of one of these forms"
-    return _not_among(schemas, error.instance, targets)
+    return _not_among(list(branches.kinds(error)), error.instance, targets)
 
 
 def _key_sets(schemas: list[Any], targets: Targets) -> str:
@@ -171,9 +174,17 @@ def _rare(keyword: str, error: ValidationError, targets: Targets) -> tuple[str, 
     if error.validator is None:
         return f"found {_found(value)}, but no value is allowed here", "remove it"
     if keyword in ("dependentRequired", "dependencies"):
-        return error.message.replace(
-            "'", '"'
-        ), "add the missing key, or remove the one that needs it"
+        needs = (
+            f"{show(key)} needs {listing([show(each) for each in others if each not in value])}"
+            for key, others in wanted.items()
+            if key in value and isinstance(others, list) and not set(others) <= value.keys()
+        )
+        return "; ".join(needs), "add what is missing, or remove the key that needs it"
+    if keyword in ("items", "additionalItems", "unevaluatedItems") and wanted is False:
+        return (
+            f"found {count(len(value), 'item')}, more than the schema has",
+            "remove the last ones",
+        )
     return error.message[:200], f"see `{keyword}` in the schema"
 
 

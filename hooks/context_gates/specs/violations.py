@@ -35,10 +35,17 @@ def explain(errors: Iterable[ValidationError], targets: Targets) -> Iterator[Vio
     by_place: dict[Pointer, list[ValidationError]] = defaultdict(list)
     for error in _meant(errors, targets):
         by_place[tuple(error.absolute_path)].append(error)
+    # Where a part of the schema fails, all of its keys count as unevaluated. That is no news.
+    failing = {
+        pointer[:length]
+        for pointer, here in by_place.items()
+        if any(error.validator != "unevaluatedProperties" for error in here)
+        for length in range(len(pointer) + 1)
+    }
     for pointer, here in by_place.items():
         about_keys = [error for error in here if _is_about_key_set(error)]
         if about_keys:
-            yield from _keys(pointer, about_keys, targets)
+            yield from _keys(pointer, about_keys, targets, has_other_faults=pointer in failing)
         others = [error for error in here if not _is_about_key_set(error)]
         # A value that fails both its type and its enum is one mistake, and the enum says more.
         if any(error.validator in ("enum", "const") for error in others):
@@ -81,8 +88,10 @@ def _is_about_key(error: ValidationError) -> bool:
     return False
 
 
-def _keys(pointer: Pointer, errors: list[ValidationError], targets: Targets) -> Iterator[Violation]:
-    """The missing and the unexpected keys of one object, paired where one is a misspelling."""
+def _keys(
+    pointer: Pointer, errors: list[ValidationError], targets: Targets, *, has_other_faults: bool
+) -> Iterator[Violation]:
+    """The missing and the unexpected keys of one object."""
     instance: Any = errors[0].instance
     known: dict[str, Any] = {}
     missing: dict[str, None] = {}
@@ -93,9 +102,27 @@ def _keys(pointer: Pointer, errors: list[ValidationError], targets: Targets) -> 
         if error.validator == "required":
             required: Any = error.validator_value
             missing |= dict.fromkeys(key for key in required if key not in instance)
+        elif error.validator == "additionalProperties":
+            unexpected |= dict.fromkeys(_additional_keys(error))
         else:
-            unexpected |= dict.fromkeys(_unexpected_keys(error))
+            declared = branches.properties(error.schema, targets, optional=has_other_faults)
+            known |= declared
+            excused = declared if has_other_faults else ()
+            # Only the message tells which keys were left over.
+            left_over = (key for key in instance if repr(key) in error.message)
+            unexpected |= dict.fromkeys(key for key in left_over if key not in excused)
+    return _paired(pointer, instance, known, missing, unexpected, targets)
 
+
+def _paired(
+    pointer: Pointer,
+    instance: dict[str, Any],
+    known: dict[str, Any],
+    missing: dict[str, None],
+    unexpected: dict[str, None],
+    targets: Targets,
+) -> Iterator[Violation]:
+    """A misspelt key is one mistake, though it is both a missing and an unexpected key."""
     free = [key for key in known if key not in instance]
     for key in instance:
         if key in unexpected:
@@ -119,12 +146,9 @@ def _keys(pointer: Pointer, errors: list[ValidationError], targets: Targets) -> 
         yield Violation(pointer, problem, f"add {show(key)} to this object", "required", key)
 
 
-def _unexpected_keys(error: ValidationError) -> list[str]:
+def _additional_keys(error: ValidationError) -> list[str]:
     instance: Any = error.instance
     schema: Any = error.schema
-    if error.validator == "unevaluatedProperties":
-        # Only the message tells which keys were left over.
-        return [key for key in instance if repr(key) in error.message]
     patterns: Mapping[str, object] = schema.get("patternProperties", {})
     return [
         key

@@ -81,11 +81,13 @@ class References:
     def _guess(self, written: str) -> str | None:
         if written not in self._guesses and len(self._guesses) < _MOST_GUESSES:
             catalog = self._catalog
-            names = [
-                n for n in catalog.by_name if n.startswith("--") and catalog.deprecation(n) is None
-            ]
+            names = [n for n in catalog.by_name if n[0] == "-" and catalog.deprecation(n) is None]
             choices = names if written.startswith("--") else map(catalog.path_of, names)
-            self._guesses[written] = nearest(written, choices, cutoff=0.6)
+            # The prefix that all names share would make any two of them look alike.
+            shared = f"--{catalog.prefix}-"
+            by_rest = {choice.removeprefix(shared): choice for choice in choices}
+            close = nearest(written.removeprefix(shared), by_rest, cutoff=0.6)
+            self._guesses[written] = close and by_rest[close]
         return self._guesses.get(written)
 
 

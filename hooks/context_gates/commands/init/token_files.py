@@ -12,11 +12,13 @@ from context_gates.tokens.scan import languages, uses
 
 _LIKELY = re.compile(r"token|theme|variables|colou?rs|palette|figma|globals?\.css", re.IGNORECASE)
 _NOT_OURS = re.compile(
-    r"(?:^|/)(?:node_modules|vendor|dist|build|examples?|samples?|templates?|_*(?:tests?|fixtures)_*)/",
+    r"(?:^|/)(?:\.[^/]+|node_modules|vendor|dist|build|examples?|samples?|templates?"
+    r"|_*(?:tests?|fixtures)_*)/",
     re.IGNORECASE,
 )
 _COLOR_ALIAS = re.compile(r"(?:var\(--|[$@]).*colou?r|[\d.]+ [\d.]+% [\d.]+%$")
 _FEWEST_COLORS = 2
+_FEWEST_AMONG_RULES = 16
 
 
 class Guess(NamedTuple):
@@ -46,7 +48,8 @@ def _holds_tokens(path: str, catalog: Catalog) -> bool:
     if paths.suffix(path) not in languages.STYLESHEETS:
         return bool(colors) or any(value.startswith("var(") for value in values)
     # A component's style sheet may have "theme" in its name too, but it mostly holds rules.
-    return colors >= _FEWEST_COLORS and len(values) * 2 >= catalog.texts[path].count(";")
+    is_mostly_variables = len(values) * 2 >= catalog.texts.get(path, "").count(";")
+    return colors >= (_FEWEST_COLORS if is_mostly_variables else _FEWEST_AMONG_RULES)
 
 
 def _patterns(tree: Tree, files: list[str]) -> list[str]:

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Iterator
 
 from context_gates.commands.report.measure import File, Meter, Report, Section
+from context_gates.core import paths
 from context_gates.core.console import can_show, paint, printable, wants_color
 from context_gates.instructions.tools import TOOLS
 
@@ -30,7 +31,7 @@ def lines(report: Report, before: Report | None) -> Iterator[str]:
         yield "  nothing"
     if report.memory:
         yield from pen.heading("Memory (an agent's line includes `always`)")
-        yield from (pen.meter(meter, 2) for meter in report.memory)
+        yield from (pen.meter(m._replace(label=paths.name(m.label)), 2) for m in report.memory)
     if report.archives:
         yield from pen.heading("Archives (not counted)")
         yield from (_file_row("  ", file) for file in report.archives)

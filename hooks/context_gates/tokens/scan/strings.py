@@ -57,6 +57,7 @@ _ARBITRARY = re.compile(
 )
 _SHAPE_OF_CSS = re.compile(
     r"\d(?:px|r?em|%|deg|pt|v[wh])(?![a-z])|\b(?:solid|dashed|dotted|inset|url|0 0)\b|!important"
+    r"|\bto (?:top|bottom|left|right)\b"
     r"|(?:gradient|var|mix|light-dark|shadow|rgba?|hsla?|hwb|lab|lch|color)\(",
     re.IGNORECASE,
 )

@@ -1,0 +1,133 @@
+"""Times our commands and a peer's in turn, as whole processes, and prints the median ratios."""
+
+import argparse
+import compileall
+import os
+import platform
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import bench_repos as repos
+import context_gates
+
+#: As pre-commit runs hooks.
+ENVIRONMENT = {**os.environ, "PRE_COMMIT": "1"}
+MEMORY_TARGET_MB = 200
+
+
+class Command(NamedTuple):
+    repo: Path
+    words: list[str]
+    exit_code: int = 0
+
+
+class Case(NamedTuple):
+    title: str
+    ours: Command
+    peer: Command
+    target: float
+    is_slow: bool = False
+
+
+def commits(scratch: Path) -> Iterator[Case]:
+    repo = scratch / "commits"
+    files = {**repos.instructions(25), **repos.specs(27), **repos.tokens()}
+    sheet = repos.stylesheet(random.Random(0), 4_000, 0)
+    repos.commit(repo, {**files, **repos.filler(499 - len(files)), "app.css": sheet})
+    repos.stage(repo, {"app.css": sheet + f".new {{ color: {repos.hex_color(7)}; }}\n"})
+    peer = Command(repo, ["check-added-large-files", "app.css"])
+    for hook in ("claude-md-size", "agents-md-sibling", "no-claude-rules"):
+        yield Case(hook, Command(repo, [hook]), peer, 1.6)
+    yield Case("spec-json, no spec touched", Command(repo, ["spec-json", "app.css"]), peer, 1.8)
+    yield Case("raw-colors, one style sheet", Command(repo, ["raw-colors", "app.css"]), peer, 1.8)
+
+
+def specs(scratch: Path) -> Iterator[Case]:
+    for count in (27, 1_000):
+        repo = scratch / f"specs-{count}"
+        repos.commit(repo, files := repos.specs(count))
+        schema, *names = files
+        peer = Command(repo, ["check-jsonschema", "--schemafile", schema, *names])
+        ours = Command(repo, ["spec-json", *names])
+        yield Case(f"spec-json, {count:,} specs", ours, peer, 0.8, is_slow=count > 100)
+
+
+def colors(scratch: Path) -> Iterator[Case]:
+    repo = scratch / "colors"
+    repos.commit(repo, {**repos.sources(), **repos.tokens()})
+    ours = Command(repo, ["raw-colors", "--whole-file"])
+    peer = Command(repo, ["hexsweep", "src"], exit_code=1)
+    yield Case("raw-colors --whole-file, 8 MB", ours, peer, 0.5, is_slow=True)
+
+
+def scale(scratch: Path) -> Iterator[Case]:
+    def check(pairs: int) -> Command:
+        repo = scratch / f"scale-{pairs}"
+        files = {**repos.instructions(pairs), **repos.specs(pairs), **repos.tokens()}
+        repos.commit(repo, {**files, **repos.filler(pairs * 100 - len(files))})
+        return Command(repo, ["context-gates", "check"])
+
+    yield Case("check, 100,000 files", check(1_000), check(100), 10, is_slow=True)
+
+
+SUITES: tuple[Callable[[Path], Iterator[Case]], ...] = (commits, specs, colors, scale)
+
+
+def timed(command: Command) -> float:
+    start = time.perf_counter()
+    done = subprocess.run(command.words, cwd=command.repo, env=ENVIRONMENT, capture_output=True)
+    seconds = time.perf_counter() - start
+    if done.returncode != command.exit_code or b"skipped" in done.stderr:
+        sys.exit(f"{command.words[0]} did not do its work:\n{(done.stdout + done.stderr).decode()}")
+    return seconds
+
+
+def peak_megabytes(command: Command) -> float:
+    """Asked of a fresh parent, since a child starts out with the peak of the one that forks it."""
+    probe = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], capture_output=True);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    peak = subprocess.check_output([sys.executable, "-c", probe, *command.words], cwd=command.repo)
+    return int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e6
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser.add_argument("--runs", type=int, default=31, help="a slow case gets a sixth of these")
+    parser.add_argument("--only", choices=[suite.__name__ for suite in SUITES])
+    args = parser.parse_args()
+    compileall.compile_dir(Path(context_gates.__file__).parent, quiet=1)  # as an installer does
+    print(f"Python {platform.python_version()}, {platform.system()}, {os.cpu_count()} cores\n")
+    print("| Work | Ours | Peer | Ratio | Target |\n|---|---:|---:|---:|---:|")
+    for suite in (suite for suite in SUITES if args.only in (None, suite.__name__)):
+        with tempfile.TemporaryDirectory() as scratch:
+            for case in suite(Path(scratch)):
+                print(
+                    measured(case, max(args.runs // 6, 1) if case.is_slow else args.runs),
+                    flush=True,
+                )
+                if suite is scale and sys.platform != "win32":
+                    peak = peak_megabytes(case.ours)
+                    print(f"| its peak memory | {peak:.0f} MB | | | {MEMORY_TARGET_MB} MB |")
+
+
+def measured(case: Case, runs: int) -> str:
+    _warm_up, *pairs = [(timed(case.ours), timed(case.peer)) for _ in range(runs + 1)]
+    ours, peer = (statistics.median(column) * 1000 for column in zip(*pairs, strict=True))
+    ratio = statistics.median(first / second for first, second in pairs)
+    verdict = "" if ratio <= case.target else " (missed)"
+    return (
+        f"| {case.title} | {ours:,.0f} ms | {peer:,.0f} ms | {ratio:.2f} | {case.target}{verdict} |"
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,130 @@
+"""The repositories that the benchmark runs on. They are the same on every run."""
+
+import json
+import random
+import subprocess
+from pathlib import Path
+
+Files = dict[str, str]
+
+WORDS = ["build", "check", "test", "change", "branch", "review", "token", "spec", "folder", "agent", "render", "state", "value"]
+TOKENS = '[tokens]\nfiles = ["tokens.json"]\nprefix = "ds"\n'
+
+
+def commit(repo: Path, files: Files) -> None:
+    subprocess.run(["git", "init", "-q", str(repo)], check=True)
+    stage(repo, files)
+    identity = ["-c", "user.name=bench", "-c", "user.email=bench@example.invalid"]
+    subprocess.run(
+        ["git", *identity, "-c", "gc.auto=0", "commit", "-qm", "x"], cwd=repo, check=True
+    )
+    subprocess.run(["git", "repack", "-adq"], cwd=repo, check=True)
+
+
+def stage(repo: Path, files: Files) -> None:
+    for name, text in files.items():
+        (repo / name).parent.mkdir(parents=True, exist_ok=True)
+        (repo / name).write_text(text, encoding="utf-8")
+    subprocess.run(["git", "add", "-A"], cwd=repo, check=True)
+
+
+def sentence(rng: random.Random, words: int = 14) -> str:
+    return " ".join(rng.choices(WORDS, k=words))
+
+
+def prose(rng: random.Random, size: int) -> str:
+    text = ""
+    while len(text) < size:
+        items = (
+            f"- {sentence(rng)} `{rng.choice(WORDS)}` **{sentence(rng, 4)}**\n" for _ in range(8)
+        )
+        text += f"## {sentence(rng, 3)}\n\n{''.join(items)}\n"
+    return text[: size - 1] + "\n"
+
+
+def instructions(pairs: int) -> Files:
+    rng = random.Random(1)
+    files = {
+        "CLAUDE.md": "@AGENTS.md\n@docs/style.md\n\n" + prose(rng, 19_900),
+        "AGENTS.md": prose(rng, 2_000),
+        "docs/style.md": prose(rng, 1_500),
+    }
+    for index in range(pairs):
+        files[f"packages/p{index}/AGENTS.md"] = prose(rng, 2_000)
+        files[f"packages/p{index}/CLAUDE.md"] = "@AGENTS.md\n"
+    return files
+
+
+def filler(count: int) -> Files:
+    """Half of them are source files, which the colour and token gates have to read."""
+    suffixes = (".ts", ".py", ".css", ".txt")
+    return {f"src/d{i // 50}/f{i}{suffixes[i % 4]}": f"/* file {i} */\n" for i in range(count)}
+
+
+def specs(count: int) -> Files:
+    """Specs of about 4 KB with nested objects, enums and a `$ref`, like real component metadata."""
+    rng = random.Random(2)
+    text, texts = {"type": "string"}, {"type": "array", "items": {"type": "string"}}
+
+    def record(**properties: object) -> dict[str, object]:
+        strict = {"required": list(properties), "additionalProperties": False}
+        return {"type": "object", "properties": properties, **strict}
+
+    notes = {"type": "array", "items": {"$ref": "#/$defs/note"}}
+    schema = record(
+        component=record(name={**text, "pattern": "^[A-Z]"}, status={"enum": ["beta", "ready"]}),
+        usage=record(keywords=texts, when=texts, avoid=notes),
+        states=notes,
+        tokens={"type": "object", "additionalProperties": texts},
+    )
+    schema["$defs"] = {"note": record(name=text, description=text)}
+    files = {"components/spec.schema.json": json.dumps(schema, indent=2)}
+    for index in range(count):
+        listed = [{"name": sentence(rng, 2), "description": sentence(rng, 20)} for _ in range(12)]
+        spec = {
+            "component": {"name": f"C{index}", "status": "ready"},
+            "usage": {"keywords": WORDS, "when": [sentence(rng)] * 5, "avoid": listed[:6]},
+            "states": listed[6:],
+            "tokens": {"color": [f"color.text.t{rng.randrange(250)}" for _ in range(12)]},
+        }
+        files[f"components/C{index}/C{index}.spec.json"] = json.dumps(spec, indent=2)
+    return files
+
+
+def tokens() -> Files:
+    """250 primitives and 250 aliases."""
+    base = {f"b{i}": {"$value": hex_color(i)} for i in range(250)}
+    text = {f"t{i}": {"$value": f"{{color.base.b{i}}}"} for i in range(250)}
+    document = {"color": {"$type": "color", "base": base, "text": text}}
+    return {"tokens.json": json.dumps(document, indent=2), ".context-gates.toml": TOKENS}
+
+
+def hex_color(index: int) -> str:
+    return f"#{index * 65_793 + 0x010305:06x}"
+
+
+def stylesheet(rng: random.Random, size: int, colors: int) -> str:
+    values = [hex_color(rng.randrange(250)) for _ in range(colors)]
+    values += ["var(--ds-color-text-t1)"] * (size // 80 - colors)
+    rule = ".r{} {{\n  margin: 0 auto;\n  padding: 4px 8px;\n  color: {};\n}}\n"
+    return "".join(rule.format(index, value) for index, value in enumerate(values))
+
+
+def sources() -> Files:
+    """750 files of 8 MB in all. One in eight is a style sheet, and one in five holds colours."""
+    rng = random.Random(3)
+    files = {}
+    for index in range(750):
+        colors = 6 if index % 5 == 0 else 0
+        if index % 8 == 0:
+            files[f"src/s{index}.scss"] = stylesheet(rng, 10_700, colors)
+            continue
+        text = "".join(f"const c{i} = {{ color: '{hex_color(i)}' }};\n" for i in range(colors))
+        while len(text) < 10_650:
+            text += (
+                f"// {sentence(rng, 8)}\nexport function f{len(text)}(props: Props) {{\n"
+                f"  const label = format(props.{rng.choice(WORDS)}, '{sentence(rng, 3)}');\n"
+                f'  return <div className="row">{{label}} {sentence(rng, 4)}</div>;\n}}\n'
+            )
+        files[f"src/c{index}.tsx"] = text
+    return files

@@ -1,0 +1,85 @@
+"""Runs the hooks through the real pre-commit, pinned to this clone's last commit."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from context_gates.gates import IDS
+
+PROJECT = Path(__file__).resolve().parent.parent
+SPEC = "src/Button/Button.spec.json"
+SAMPLE = {
+    "CLAUDE.md": "@AGENTS.md\n",
+    "AGENTS.md": "# Shop\n\nRun the tests before each commit.\n",
+    ".context-gates.toml": '[tokens]\nfiles = ["tokens.css"]\n',
+    "tokens.css": ":root {\n  --red-9: #d15d50;\n  --text-brand: var(--red-9);\n}\n",
+    "spec.schema.json": json.dumps({"properties": {"status": {"enum": ["beta", "ready"]}}}),
+}
+FAULTY = {
+    "src/AGENTS.md": "# Components\n\nEach component has a spec.\n",
+    SPEC: '{\n  "component": "Button",\n  "status": "redy"\n}\n',
+    "src/Button/button.css": ".button {\n  color: #d15d50;\n}\n",
+}
+MENDED = {
+    "src/CLAUDE.md": "@AGENTS.md\n",
+    SPEC: FAULTY[SPEC].replace("redy", "ready"),
+    "src/Button/button.css": ".button {\n  color: var(--text-brand);\n}\n",
+}
+
+
+def main(arguments: list[str]) -> int:
+    if len(arguments) > 1 or (arguments and not Path(arguments[0]).is_dir()):
+        print("usage: scripts/demo [REPO], where REPO is a git work tree", file=sys.stderr)
+        return 2
+    os.environ.setdefault("PRE_COMMIT_HOME", str(Path(sys.prefix, "pre-commit")))
+    with tempfile.TemporaryDirectory() as scratch:
+        if not arguments:
+            return sample(Path(scratch))
+        config = Path(scratch, "config.yaml")
+        config.write_text(configuration(IDS), encoding="utf-8")
+        return show(Path(arguments[0]), "pre-commit", "run", "--all-files", "--config", str(config))
+
+
+def sample(repo: Path) -> int:
+    subprocess.run(["git", "init", "-q", str(repo)], check=True)
+    for key, value in (("user.name", "demo"), ("user.email", "demo@example.invalid")):
+        subprocess.run(["git", "config", key, value], cwd=repo, check=True)
+    stage(repo, {**SAMPLE, ".pre-commit-config.yaml": configuration(IDS[:5])})
+    subprocess.run(["git", "commit", "-qm", "Start"], cwd=repo, check=True)
+    if show(repo, "pre-commit", "install", "--install-hooks"):
+        return 1
+
+    print("\nA commit with a lone AGENTS.md, a misspelt value and a raw colour:")
+    stage(repo, FAULTY)
+    was_refused = show(repo, "git", "commit", "-m", "Add a button") != 0
+    print(f"\nIt was {'refused' if was_refused else 'ACCEPTED'}. Mended as the hints say:")
+    stage(repo, MENDED)
+    was_accepted = show(repo, "git", "commit", "-m", "Add a button") == 0
+    print(f"\nIt was {'accepted' if was_accepted else 'REFUSED'}.")
+    return 0 if was_refused and was_accepted else 1
+
+
+def configuration(hooks: tuple[str, ...]) -> str:
+    rev = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=PROJECT, text=True).strip()
+    entry = {"repo": str(PROJECT), "rev": rev, "hooks": [{"id": hook} for hook in hooks]}
+    return json.dumps({"repos": [entry]})
+
+
+def stage(repo: Path, files: dict[str, str]) -> None:
+    for name, text in files.items():
+        (repo / name).parent.mkdir(parents=True, exist_ok=True)
+        (repo / name).write_text(text, encoding="utf-8")
+    subprocess.run(["git", "add", "-A"], cwd=repo, check=True)
+
+
+def show(repo: Path, *command: str) -> int:
+    print(f"\n$ {shlex.join(command)}", flush=True)
+    return subprocess.run(command, cwd=repo, stderr=subprocess.STDOUT).returncode
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
