@@ -7,7 +7,7 @@ from pathlib import Path
 
 Files = dict[str, str]
 
-WORDS = ["build", "check", "test", "change", "branch", "review", "token", "spec", "folder", "agent", "render", "state", "value"]
+WORDS = ["build", "check", "test", "change", "branch", "review", "token", "folder", "render"]
 TOKENS = '[tokens]\nfiles = ["tokens.json"]\nprefix = "ds"\n'
 
 
@@ -36,7 +36,8 @@ def prose(rng: random.Random, size: int) -> str:
     text = ""
     while len(text) < size:
         items = (
-            f"- {sentence(rng)} `{rng.choice(WORDS)}` **{sentence(rng, 4)}**\n" for _ in range(8)
+            f"- {sentence(rng, 18)} `{rng.choice(WORDS)}` **{sentence(rng, 4)}**\n"
+            for _ in range(8)
         )
         text += f"## {sentence(rng, 3)}\n\n{''.join(items)}\n"
     return text[: size - 1] + "\n"

@@ -1,19 +1,18 @@
-"""Command lines: the flags that commands share, and the one boundary for errors."""
+"""Command lines: the flags that commands share."""
 
 import argparse
 import os
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, NoReturn
+from collections.abc import Sequence
+from typing import NoReturn
 
 from context_gates import __version__
-from context_gates.core import console, options, output, paths
-from context_gates.core.errors import Fault, Unreadable, UsageError
-from context_gates.core.gate import Gate, Run
-from context_gates.core.runner import Request
+from context_gates.commands.boundary import PROGRAM
+from context_gates.core import options, output
+from context_gates.core.errors import UsageError
+from context_gates.core.gate import Gate
+from context_gates.core.request import Override, Request
 from context_gates.core.settings import Exclude
 from context_gates.core.words import nearest
-
-PROGRAM = "context-gates"
 
 _METAVARS = {int: "N", float: "N", str: "TEXT"}
 
@@ -38,7 +37,8 @@ class Parser(argparse.ArgumentParser):
     def add_dry_run(self) -> None:
         self.add_argument("--dry-run", action="store_true", help="say what would be done")
 
-    def add_judging_flags(self) -> None:
+    def parse_request(self, gates: Sequence[Gate], argv: Sequence[str]) -> Request:
+        """The command line of a hook, or of `check`."""
         add = self.add_argument
         add("names", nargs="*", metavar="FILE", help="report only on these files or folders")
         add("--format", choices=output.FORMATS, default="text")
@@ -46,9 +46,16 @@ class Parser(argparse.ArgumentParser):
         add("--base", metavar="REF", help="judge the change since the merge base with REF")
         add("--no-baseline", action="store_true", help="also show the recorded findings")
         self.add_worktree()
+        self.add_setting_flags(gates)
+        self.set_defaults(fix=False)
+        if len(gates) == 1 and gates[0].fix:
+            add("--fix", action="store_true", help="write what is missing")
+        args = self._parse_with_names(argv)
+        given = {name: value for name, value in vars(args).items() if name in Request._fields}
+        return Request(**given, overrides=overrides(gates, args))
 
-    def add_settings_flags(self, flags: Iterable["SettingFlag"]) -> None:
-        for record, field in flags:
+    def add_setting_flags(self, gates: Sequence[Gate]) -> None:
+        for record, field in _setting_flags(gates):
             name = field.flag.name
             if field.kind is bool:
                 action = argparse.BooleanOptionalAction
@@ -65,7 +72,7 @@ class Parser(argparse.ArgumentParser):
                 help=f"{field.help} (default: {default})" if default else field.help,
             )
 
-    def parse_with_names(self, argv: Sequence[str]) -> argparse.Namespace:
+    def _parse_with_names(self, argv: Sequence[str]) -> argparse.Namespace:
         """pre-commit passes names without `--`, so a file called `-x.css` looks like a flag."""
         flags = self._option_string_actions
         split = argv.index("--") if "--" in argv else len(argv)
@@ -91,57 +98,17 @@ def _is_file_name(argument: str) -> bool:
     return os.path.lexists(argument) or any(mark in argument.partition("=")[0] for mark in "./")
 
 
-class SettingFlag(NamedTuple):
-    record: type
-    field: options.Field
-
-
-def settings_flags(gates: Sequence[Gate]) -> list[SettingFlag]:
+def _setting_flags(gates: Sequence[Gate]) -> list[tuple[type, options.Field]]:
     """The simple keys of the gates' tables. A flag without a key belongs to its hook alone."""
     records = dict.fromkeys(record for gate in gates for record in (gate.options, *gate.shared))
     return [
-        SettingFlag(record, field)
+        (record, field)
         for record in (Exclude, *records)
         for field in options.fields(record)
         if field.is_simple and (field.flag.in_settings or len(gates) == 1)
     ]
 
 
-def apply_flags(run: Run, flags: Iterable[SettingFlag], args: argparse.Namespace) -> None:
-    settings = run.settings
-    for record, field in flags:
-        given = getattr(args, field.flag.name)
-        if given is None:
-            continue
-        if options.project_path in field.tidy and not field.is_list:
-            from_here = paths.from_disk(run.tree.root, given)  # as the shell completes it
-            given = from_here if run.tree.file(from_here) else given
-        try:
-            value = options.convert(field, given, field.flag.name)
-        except ValueError as error:
-            raise UsageError(str(error)) from None
-        settings.put(settings[record]._replace(**{field.attribute: value}))
-    settings.exclude(settings[Exclude].exclude)
-
-
-def request(args: argparse.Namespace, *, under_runner: bool = False) -> Request:
-    return Request(args.names, args.worktree, args.base, under_runner)
-
-
-def describe(error: Exception) -> str:
-    if isinstance(error, (Fault, Unreadable, OSError)):
-        return str(error)
-    return f"internal error, please report it: {type(error).__name__}: {error}"
-
-
-def guarded(program: str, command: Callable[[], int]) -> int:
-    """Run a command, and turn whatever goes wrong into one line and exit 2."""
-    try:
-        return command()
-    except KeyboardInterrupt:
-        return 130
-    except Exception as error:
-        if os.environ.get("CONTEXT_GATES_TRACEBACK"):
-            raise
-        console.warn(program, describe(error))
-        return 2
+def overrides(gates: Sequence[Gate], args: argparse.Namespace) -> list[Override]:
+    given = ((*flag, getattr(args, flag[1].flag.name)) for flag in _setting_flags(gates))
+    return [(record, field, value) for record, field, value in given if value is not None]

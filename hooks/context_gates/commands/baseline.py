@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from context_gates import gates
 from context_gates.commands import arguments
+from context_gates.commands.boundary import PROGRAM
 from context_gates.core import baseline, console, disk, output, runner, settings
 from context_gates.core.findings import UNREADABLE
 from context_gates.core.git import Repository
+from context_gates.core.request import Request
 from context_gates.core.words import count, git_add
 
 EXAMPLE = "context-gates baseline --prune"
@@ -14,16 +16,15 @@ EXAMPLE = "context-gates baseline --prune"
 
 def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     every_gate = [gates.load(gate_id) for gate_id in gates.IDS]
-    flags = arguments.settings_flags(every_gate)
     parser.add_argument("--prune", action="store_true", help="drop what was mended; never add")
     parser.add_worktree()
-    parser.add_settings_flags(flags)
+    parser.add_setting_flags(every_gate)
     args = parser.parse_args(argv)
+    overrides = arguments.overrides(every_gate, args)
     with Repository() as repo:
         # The settings that `init` has just written will be staged together with the baseline.
-        request = runner.Request(worktree=args.worktree, settings_from_disk=True)
+        request = Request(worktree=args.worktree, overrides=overrides, settings_from_disk=True)
         run = runner.start(repo, request, gates.TABLES)
-        arguments.apply_flags(run, flags, args)
         found, inactive = runner.run_gates(every_gate, run._replace(wants_old=True))
         remarks = [*run.remarks, *runner.unstaged_remarks(repo, run, also_untracked=False)]
 
@@ -41,7 +42,7 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     if unjudged:
         remarks.append("an unreadable file cannot be recorded: mend it, or add it to `exclude`")
     for remark in remarks:
-        console.warn(arguments.PROGRAM, remark)
+        console.warn(PROGRAM, remark)
     if args.prune and stored is None:
         console.say(f"There is no {baseline.FILE} to prune.")
         return 0

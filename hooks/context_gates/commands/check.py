@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from context_gates import gates
 from context_gates.commands import arguments
+from context_gates.commands.boundary import PROGRAM
 from context_gates.core import console, output, runner
 from context_gates.core.git import Repository
 from context_gates.core.words import count, listing
@@ -14,25 +15,19 @@ EXAMPLE = "context-gates check --base origin/main --format github"
 
 def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     every_gate = [gates.load(gate_id) for gate_id in gates.IDS]
-    flags = arguments.settings_flags(every_gate)
-    parser.add_judging_flags()
-    parser.add_settings_flags(flags)
-    args = parser.parse_with_names(argv)
+    request = parser.parse_request(every_gate, argv)
     with Repository() as repo:
-        run = runner.start(repo, arguments.request(args), gates.TABLES)
-        arguments.apply_flags(run, flags, args)
+        run = runner.start(repo, request, gates.TABLES)
         found, inactive = runner.run_gates(every_gate, run)
-        findings = runner.to_report(
-            found, run, strict=args.strict, use_baseline=not args.no_baseline
-        )
+        findings = runner.to_report(found, run, request)
         run.remarks.extend(runner.unstaged_remarks(repo, run))
 
     # A note on every component would bury the faults, so notes go only to programs.
-    for_programs = args.format in ("json", "sarif")
+    for_programs = request.format in ("json", "sarif")
     shown = [finding for finding in findings if for_programs or finding.severity != "note"]
-    console.out(output.render(shown, args.format, repo.prefix))
+    console.out(output.render(shown, request.format, repo.prefix))
     for remark in run.remarks:
-        console.warn(arguments.PROGRAM, remark)
+        console.warn(PROGRAM, remark)
     totals = Counter(finding.severity for finding in findings)
     summary = (
         f"{count(totals['error'], 'error')} and {count(totals['warning'], 'warning')} "
@@ -41,5 +36,5 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     skipped = (
         f"; skipped {listing(list(inactive))}: {next(iter(inactive.values()))}" if inactive else ""
     )
-    console.warn(arguments.PROGRAM, summary + skipped)
+    console.warn(PROGRAM, summary + skipped)
     return int(totals["error"] > 0)

@@ -1,6 +1,6 @@
 """Runs one gate, as the console script that has its id."""
 
-import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -8,56 +8,60 @@ from functools import partial
 from types import SimpleNamespace
 
 from context_gates import gates
-from context_gates.commands import arguments
+from context_gates.commands.boundary import describe, guarded
 from context_gates.core import console, output, runner
 from context_gates.core.errors import Inactive, UsageError
 from context_gates.core.gate import Gate
 from context_gates.core.git import Repository
+from context_gates.core.request import Request
 
 
-def main(gate_id: str, argv: Sequence[str] | None = None) -> int:
-    return arguments.guarded(
-        gate_id, partial(_run, gate_id, sys.argv[1:] if argv is None else argv)
-    )
+def main(gate_id: str, argv: Sequence[str]) -> int:
+    return guarded(gate_id, partial(_run, gate_id, argv))
 
 
 def _run(gate_id: str, argv: Sequence[str]) -> int:
     gate = gates.load(gate_id)
-    parser = arguments.Parser(gate.id, gate.summary, gate.example)
-    parser.add_judging_flags()
-    flags = arguments.settings_flags([gate])
-    parser.add_settings_flags(flags)
-    if gate.fix:
-        parser.add_argument("--fix", action="store_true", help="write what is missing")
-    args = parser.parse_with_names(argv)
+    request = _request(gate, argv)._replace(under_runner=bool(os.environ.get("PRE_COMMIT")))
     try:
-        return _judge(gate, flags, args)
+        return _judge(gate, request)
     except Exception as error:
         is_excused = gate.is_advice or isinstance(error, Inactive)
-        if args.strict or not is_excused or isinstance(error, UsageError):
+        if request.strict or not is_excused or isinstance(error, UsageError):
             raise
-        console.warn(gate.id, f"skipped: {arguments.describe(error)}")
-        console.out(output.render([], args.format))
+        console.warn(gate.id, f"skipped: {describe(error)}")
+        console.out(output.render([], request.format))
         return 0
 
 
-def _judge(gate: Gate, flags: list[arguments.SettingFlag], args: argparse.Namespace) -> int:
-    request = arguments.request(args, under_runner=bool(os.environ.get("PRE_COMMIT")))
+def _request(gate: Gate, argv: Sequence[str]) -> Request:
+    if not any(argument.startswith("-") for argument in argv):
+        return Request(argv)  # the usual call, in which argparse would take a tenth of the time
+    from context_gates.commands.arguments import Parser
+
+    return Parser(gate.id, gate.summary, gate.example).parse_request([gate], argv)
+
+
+def _judge(gate: Gate, request: Request) -> int:
     with Repository() as repo:
         run = runner.start(repo, request, gates.TABLES)
-        arguments.apply_flags(run, flags, args)
-        found = runner.run_gate(gate, run)
-        findings = runner.to_report(
-            found, run, strict=args.strict, use_baseline=not args.no_baseline
-        )
+        findings = runner.to_report(runner.run_gate(gate, run), run, request)
         run.remarks.extend(runner.unstaged_remarks(repo, run))
-        if gate.fix and args.fix:
+        if gate.fix and request.fix:
             findings = gate.fix(run, findings)
-    console.out(output.render(findings, args.format, repo.prefix))
+    console.out(output.render(findings, request.format, repo.prefix))
     for remark in run.remarks:
         console.warn(gate.id, remark)
     return int(any(finding.severity == "error" for finding in findings))
 
 
+def _script(gate_id: str) -> int:
+    # A hook lives for a moment. Looking for garbage, then and again at exit, only delays it.
+    gc.disable()
+    code = main(gate_id, sys.argv[1:])
+    gc.freeze()
+    return code
+
+
 #: The entry points that pyproject.toml names.
-scripts = SimpleNamespace(**{each.replace("-", "_"): partial(main, each) for each in gates.IDS})
+scripts = SimpleNamespace(**{each.replace("-", "_"): partial(_script, each) for each in gates.IDS})

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from functools import partial
 from importlib import import_module
 
-from context_gates.commands.arguments import PROGRAM, Parser, guarded
+from context_gates.commands.arguments import Parser
+from context_gates.commands.boundary import PROGRAM, guarded
 from context_gates.core.words import nearest
 
 COMMANDS = {

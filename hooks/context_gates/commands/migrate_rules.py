@@ -8,6 +8,7 @@ from context_gates.core import console, disk, paths, runner
 from context_gates.core.errors import Unreadable
 from context_gates.core.gate import Run
 from context_gates.core.git import Repository
+from context_gates.core.request import Request
 from context_gates.core.settings import Components
 from context_gates.core.text import append_block, decode_utf8, line_end
 from context_gates.core.words import git_add, listing
@@ -24,7 +25,7 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     parser.add_dry_run()
     dry_run = parser.parse_args(argv).dry_run
     with Repository() as repo:
-        run = runner.start(repo, runner.Request(worktree=True), gates.TABLES)
+        run = runner.start(repo, Request(worktree=True), gates.TABLES)
         model = Instructions(run.tree)
         excluded = run.settings.excluded("no-claude-rules")
         moves = _plan(run, model, [rule for rule in model.layout.rules if not excluded(rule)])

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from context_gates import gates
 from context_gates.commands import arguments
+from context_gates.commands.boundary import PROGRAM
 from context_gates.core import console, paths, runner
 from context_gates.core.errors import Fault, UsageError
 from context_gates.core.gate import Run
 from context_gates.core.git import Repository
+from context_gates.core.request import Request
 from context_gates.core.settings import Components
 from context_gates.core.words import listing, nearest
 from context_gates.specs import components, risk
@@ -21,13 +23,13 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     parser.add_worktree()
     args = parser.parse_args(argv)
     with Repository() as repo:
-        run = runner.start(repo, runner.Request(worktree=args.worktree), gates.TABLES)
+        run = runner.start(repo, Request(worktree=args.worktree), gates.TABLES)
         component = _component(run, args.name)
         if not component.documents(run.tree):
             raise Fault(f"{component.folder} has no spec or metadata; add {component.spec_path}")
         console.say("interactive" if risk.reasons(Documents(run.tree), component) else "display")
         for remark in runner.unstaged_remarks(repo, run):
-            console.warn(arguments.PROGRAM, remark)
+            console.warn(PROGRAM, remark)
     return 0
 
 

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from context_gates import gates
 from context_gates.commands import arguments
+from context_gates.commands.boundary import PROGRAM
 from context_gates.core import console, disk, runner
 from context_gates.core.errors import Fault, Unreadable
 from context_gates.core.findings import exceeds
 from context_gates.core.git import Repository
+from context_gates.core.request import Request
 from context_gates.core.settings import Log
 from context_gates.core.text import decode
 from context_gates.core.tree import Tree
@@ -22,7 +24,7 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     parser.add_dry_run()
     args = parser.parse_args(argv)
     with Repository() as repo:
-        run = runner.start(repo, runner.Request(worktree=True), gates.TABLES)
+        run = runner.start(repo, Request(worktree=True), gates.TABLES)
         logs = config.memory(run.tree, run.settings).logs
         if not logs:
             raise Fault("there is no log to trim; describe one under [[memory.logs]]")
@@ -51,7 +53,7 @@ def _trim(tree: Tree, log: Log, feature: str | None, *, dry_run: bool) -> bool:
     _tell(log, outcome, len(old_hot), feature, dry_run=dry_run)
     if feature is None and exceeds(len(outcome.hot), log.max_bytes):
         staying = sorted(set(logged).difference(leaving))
-        console.warn(arguments.PROGRAM, _why_too_large(log, staying, len(outcome.hot)))
+        console.warn(PROGRAM, _why_too_large(log, staying, len(outcome.hot)))
         return False
     return True
 

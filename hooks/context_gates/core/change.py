@@ -47,7 +47,7 @@ class Change:
 
     @cached_property
     def diff(self) -> Diff:
-        commit = self.base or self._repo.commit("HEAD") or self._repo.empty_tree
+        commit = self.base or self._repo.head or self._repo.empty_tree
         return Diff(self._repo, self._tree, commit)
 
     @cached_property

@@ -25,6 +25,7 @@ _EMPTY_TREES = {
 _PROJECT_MARKERS = (".context-gates.toml", ".pre-commit-config.yaml", "prek.toml")
 # Git compares every path with every pathspec, so past this many it is quicker to give none.
 _MAX_PATHSPECS = 64
+_EDITS = "ls-files --modified"
 
 
 class Entry(NamedTuple):
@@ -46,14 +47,18 @@ class Repository:
 
     def __init__(self, folder: str = ".") -> None:
         folder = os.path.realpath(folder)
-        questions = ("--is-inside-work-tree", "--show-object-format", "--show-cdup")
-        asked = _run(folder, "rev-parse", *questions, "--git-path", "MERGE_HEAD")
-        if not asked.stdout.startswith(b"true"):
-            reason = _complaint(asked) or "this folder is not in a work tree"
+        questions = "--is-inside-work-tree --show-object-format --show-cdup --git-path MERGE_HEAD"
+        questions += " -q --verify HEAD^{commit}"
+        answers, errors = _run(folder, "rev-parse", *questions.split())
+        if not answers.startswith(b"true"):
+            reason = _complaint(errors) or "this folder is not in a work tree"
             raise UsageError(f"{reason}; run this inside a git repository")
-        _, object_format, up, merge_head = os.fsdecode(asked.stdout).split("\n", 3)
+        _, object_format, up, rest = os.fsdecode(answers).split("\n", 3)
+        merge_folder, _, head = rest.rpartition("MERGE_HEAD\n")
+        #: None before the first commit.
+        self.head = head.strip() or None
         self._top = os.path.normpath(os.path.join(folder, up))
-        self._merge_head = os.path.join(folder, merge_head.removesuffix("\n"))
+        self._merge_head = os.path.join(folder, merge_folder, "MERGE_HEAD")
         self._helpers: dict[str, subprocess.Popen[bytes]] = {}
         self.empty_tree = _EMPTY_TREES[object_format]
         self.root = _project_root(folder, self._top)
@@ -95,21 +100,25 @@ class Repository:
         found = self._ls_files("--others", "--exclude=node_modules", pathspecs=specs)
         return [path.removeprefix(self.prefix) for path in found]
 
+    def start_looking_for_edits(self) -> None:
+        """Let git work on the answer for `edited` while the gates work."""
+        self._helpers[_EDITS] = _start(self._top, *self._ls_files_command("--modified"))
+
     def edited(self, among: Sequence[str] = ()) -> set[str]:
         """Paths with unstaged edits: at least those that are `among` the given ones."""
         few = among if len(among) <= _MAX_PATHSPECS else ()
-        found = self._ls_files("--modified", pathspecs=[self._literal(path) for path in few])
+        if _EDITS in self._helpers:
+            found = _fields(self._helpers.pop(_EDITS))
+        else:
+            found = self._ls_files("--modified", pathspecs=[self._literal(path) for path in few])
         return {path.removeprefix(self.prefix) for path in found}
 
     def commit(self, ref: str) -> str | None:
-        asked = _run(
-            self._top, "rev-parse", "-q", "--verify", "--end-of-options", ref + "^{commit}"
-        )
-        return asked.stdout.decode().strip() or None
+        return self._word("rev-parse", "-q", "--verify", "--end-of-options", ref + "^{commit}")
 
     def merge_base(self, ref: str) -> str:
         commit = self.commit(ref)
-        base = commit and _run(self._top, "merge-base", commit, "HEAD").stdout.decode().strip()
+        base = commit and self._word("merge-base", commit, "HEAD")
         if not base:
             cause = "shares no history with HEAD here" if commit else "was not found"
             raise UsageError(
@@ -154,6 +163,10 @@ class Repository:
         values = _read_fields(self._ask(command, f"{self.prefix}{path}\0"), 6)[2::3]
         return any(value in (b"set", b"true") for value in values)
 
+    def _word(self, *args: str) -> str | None:
+        output, _ = _run(self._top, *args)
+        return output.decode().strip() or None
+
     def _raw_flags(self) -> list[str]:
         within = [f"--relative={paths.to_os(self.prefix)}"] if self.prefix else []
         return ["--raw", "-z", "--no-abbrev", "--ignore-submodules=none", *within]
@@ -162,25 +175,19 @@ class Repository:
         return f":(literal){paths.to_os(self.prefix + path)}"
 
     def _ls_files(self, *flags: str, pathspecs: Sequence[str] = ()) -> list[str]:
+        return self._fields(*self._ls_files_command(*flags, pathspecs=pathspecs))
+
+    def _ls_files_command(self, *flags: str, pathspecs: Sequence[str] = ()) -> list[str]:
         whole = [self._literal("")] if self.prefix else []
-        return self._fields("ls-files", "-z", *flags, "--", *(pathspecs or whole))
+        return ["ls-files", "-z", *flags, "--", *(pathspecs or whole)]
 
     def _fields(self, *args: str) -> list[str]:
-        done = _run(self._top, *args)
-        if done.returncode:
-            raise Fault(f"git {args[0]} failed: {_complaint(done)}; see `git status`")
-        return paths.from_git(done.stdout).split("\0")[:-1]
+        return _fields(_start(self._top, *args))
 
     def _ask(self, command: str, question: str) -> IO[bytes]:
         if command not in self._helpers:
-            self._helpers[command] = subprocess.Popen(
-                ["git", *command.split()],
-                cwd=self._top,
-                env=_environment(),
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-            )
+            # Nobody reads a helper's stderr while it runs, so a pipe there could fill and block it.
+            self._helpers[command] = _start(self._top, *command.split(), stderr=subprocess.DEVNULL)
         helper = self._helpers[command]
         assert helper.stdin and helper.stdout
         with suppress(OSError):  # a helper that has died is noticed by its empty answer
@@ -198,27 +205,35 @@ def _project_root(folder: str, top: str) -> str:
     return top
 
 
-def _environment() -> dict[str, str]:
-    """The caller's, because `git commit -a` hands over its index in GIT_INDEX_FILE."""
+def _start(folder: str, *args: str, stderr: int = subprocess.PIPE) -> subprocess.Popen[bytes]:
+    # The environment is inherited, because `git commit -a` hands over its index in GIT_INDEX_FILE.
     kept = {key: value for key, value in os.environ.items() if not key.endswith("_PATHSPECS")}
-    return {**kept, "GIT_FLUSH": "1", "GIT_OPTIONAL_LOCKS": "0"}
-
-
-def _run(folder: str, *args: str) -> subprocess.CompletedProcess[bytes]:
     try:
-        return subprocess.run(
+        return subprocess.Popen(
             ["git", *args],
             cwd=folder,
-            env=_environment(),
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
+            env={**kept, "GIT_FLUSH": "1", "GIT_OPTIONAL_LOCKS": "0"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=stderr,
         )
     except FileNotFoundError:
         raise Fault("git was not found; install it and put it on PATH") from None
 
 
-def _complaint(done: subprocess.CompletedProcess[bytes]) -> str:
-    return paths.from_git(done.stderr).strip().partition("\n")[0].removeprefix("fatal: ")
+def _run(folder: str, *args: str) -> tuple[bytes, bytes]:
+    return _start(folder, *args).communicate()
+
+
+def _fields(process: subprocess.Popen[bytes]) -> list[str]:
+    output, errors = process.communicate()
+    if process.returncode:
+        raise Fault(f"git failed: {_complaint(errors)}; see `git status`")
+    return paths.from_git(output).split("\0")[:-1]
+
+
+def _complaint(errors: bytes) -> str:
+    return paths.from_git(errors).strip().partition("\n")[0].removeprefix("fatal: ")
 
 
 def _differences(fields: list[str]) -> Iterator[Difference]:

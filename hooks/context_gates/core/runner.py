@@ -1,34 +1,32 @@
 """From a repository and a request to the findings of some gates."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
-from context_gates.core import baseline, paths, settings
+from context_gates.core import baseline, settings
 from context_gates.core.change import Change
-from context_gates.core.errors import Inactive, Unreadable, UsageError
+from context_gates.core.errors import Inactive, Unreadable
 from context_gates.core.findings import UNREADABLE, Finding, unreadable
 from context_gates.core.gate import Gate, Run
 from context_gates.core.git import Repository
+from context_gates.core.request import Request, apply_overrides, named_files
 from context_gates.core.tree import Tree, staged_tree
 from context_gates.core.words import listing
 from context_gates.core.worktree import disk_entry, disk_tree
 
-
-class Request(NamedTuple):
-    names: Sequence[str] = ()
-    worktree: bool = False
-    base: str | None = None
-    under_runner: bool = False
-    settings_from_disk: bool = False
+# Up to here, looking at every file in the background beats looking at a few afterwards.
+_SMALL_INDEX = 5_000
 
 
 def start(repo: Repository, request: Request, gate_tables: settings.GateTables) -> Run:
     tree = disk_tree(repo) if request.worktree else staged_tree(repo)
+    if not request.worktree and len(tree.entries) < _SMALL_INDEX:
+        repo.start_looking_for_edits()
     change = Change(repo, tree, request.base)
     remarks: list[str] = []
-    names = _named_files(repo, tree, request.names, remarks) if request.names else None
+    names = named_files(request, repo, tree, remarks) if request.names else None
     on_disk = _settings_on_disk(tree) if request.settings_from_disk else None
     loaded = settings.load(on_disk or tree, gate_tables)
+    apply_overrides(request, loaded, tree)
     return Run(tree, loaded, change, names, request.under_runner, remarks, {})
 
 
@@ -37,32 +35,6 @@ def _settings_on_disk(tree: Tree) -> Tree:
     found = {path: disk_entry(tree.root, path) for path in (settings.OWN_FILE, settings.PYPROJECT)}
     entries = {path: entry for path, entry in found.items() if entry and not tree.is_link(path)}
     return Tree(tree.root, {**tree.entries, **entries}, tree.repo)
-
-
-def _named_files(
-    repo: Repository, tree: Tree, given: Sequence[str], remarks: list[str]
-) -> frozenset[str]:
-    names: set[str] = set()
-    absent = {}
-    for argument in given:
-        path = paths.from_disk(repo.root, argument)
-        if path is None:
-            raise UsageError(f"{argument} is outside the project at {repo.root}")
-        if path in tree:
-            names.update((path, tree.file(path) or path))
-        elif path in tree.folders:
-            names.update(tree.under(path))
-        else:
-            absent[path] = argument
-    # `pre-commit run --all-files` also names `git add -N` entries, which have no content yet.
-    intended = absent.keys() & set(repo.tracked() if absent else ())
-    for path in absent.keys() - intended:
-        if tree.is_disk:
-            raise UsageError(f"{absent[path]} does not exist, or git ignores it")
-        raise UsageError(f"{absent[path]} is not in the index; `git add` it, or use --worktree")
-    if intended:
-        remarks.append(f"not judged, as no content is staged: {listing(sorted(intended), most=5)}")
-    return frozenset(names)
 
 
 def run_gate(gate: Gate, run: Run) -> list[Finding]:
@@ -98,14 +70,13 @@ def _is_wanted(finding: Finding, run: Run) -> bool:
     return not run.excluded(finding.path) and any(map(run.is_named, about))
 
 
-def to_report(
-    found: Iterable[Finding], run: Run, *, strict: bool, use_baseline: bool
-) -> list[Finding]:
+def to_report(found: Iterable[Finding], run: Run, request: Request) -> list[Finding]:
     """The findings that are news, in order, with their final severity."""
-    recorded = baseline.load(run.tree) if use_baseline else {}
+    recorded = {} if request.no_baseline else baseline.load(run.tree)
+    promoted = "warning" if request.strict else None
     ordered = sorted(found, key=lambda f: (f.path, f.line or 0, f.column or 0, f.gate, f.code))
     return [
-        finding._replace(severity="error") if strict and finding.severity == "warning" else finding
+        finding._replace(severity="error") if finding.severity == promoted else finding
         for finding in baseline.subtract(ordered, recorded)
         if not finding.is_old
     ]

@@ -62,7 +62,7 @@ class Instructions:
         return self._documents[real]
 
     def mentions(self, real: str) -> list[Mention]:
-        return self.document(real).mentions if "@" in self.text(real) else []
+        return markdown.mentions(self.text(real))
 
     def targets(self, file: Loaded, written: str) -> list[str]:
         """Where a relative path in this file may point.

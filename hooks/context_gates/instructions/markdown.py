@@ -1,6 +1,7 @@
 """What a Markdown file says that matters to the gates: imports, links, code and headings."""
 
 import re
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from context_gates.core.text import CharOffsets, Lines
@@ -10,6 +11,7 @@ FRONTMATTER = re.compile(r"\A---[ \t]*\r?\n(.*?)^---[ \t]*(?:\r?\n|\Z)", re.DOTA
 _IMPORT = re.compile(r"(?<!\S)@((?:\\ |\S)+)")
 _ESCAPE = re.compile(r"\\([ _*\[\]()])")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_BLANK_LINE = re.compile(r"\n\r?\n")
 _INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "Link", "Image"})
 
 
@@ -47,6 +49,18 @@ class Document:
 def spell_import(path: str) -> str:
     """The import that loads a relative path. Claude Code wants it to start with a plain letter."""
     return "@" + ("" if re.match(r"[\w.-]", path, re.ASCII) else "./") + path.replace(" ", "\\ ")
+
+
+@lru_cache(maxsize=8)  # most nested CLAUDE.md files are the same one line
+def mentions(text: str) -> list[Mention]:
+    """As `parse(text).mentions`, without parsing what cannot matter."""
+    last = text.rfind("@")
+    if last < 0:
+        return []
+    # Past a blank line, only the definition of a `[@link]` can change what the text above means.
+    frontmatter = FRONTMATTER.match(text)
+    blank = _BLANK_LINE.search(text, max(last, frontmatter.end() if frontmatter else 0))
+    return parse(text[: blank.end()] if blank and "]:" not in text else text).mentions
 
 
 def parse(text: str) -> Document:

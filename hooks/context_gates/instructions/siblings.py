@@ -64,5 +64,5 @@ def with_import(claude: str, data: bytes, agents: str) -> bytes:
 
 
 def _imports(claude: str, text: str, agents: str) -> bool:
-    mentions = markdown.parse(text).mentions
+    mentions = markdown.mentions(text)
     return any(paths.join(paths.parent(claude), each.target) == agents for each in mentions)

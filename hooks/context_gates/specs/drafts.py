@@ -24,7 +24,6 @@ _DRAFTS = {
     "": LATEST,
 }
 _DRAFT_URI = re.compile(r"https?://json-schema\.org/(?:(.+)/)?schema#?")
-_ANNOTATIONS = frozenset({"title", "description", "default", "examples", "$comment"})
 _FRAMES_PER_REFERENCE = 12
 _LABEL = r"[A-Za-z0-9](?:[A-Za-z0-9-]{0,61}[A-Za-z0-9])?"
 _FORMATS = {  # jsonschema checks these only with libraries that are slow to import
@@ -157,26 +156,11 @@ def _extended(draft: str) -> Any:
 def _properties(
     validator: Any, properties: Any, instance: Any, schema: Any
 ) -> Iterator[ValidationError]:
-    """As the stock keyword, which builds a validator for each value, and so is slow on leaves."""
+    """As the stock keyword, which leaves the key out of the path if its schema is `false`."""
     if not isinstance(instance, dict):
         return
     for key, subschema in properties.items():
-        if key in instance and not _is_plainly_valid(instance[key], subschema):
+        if key in instance:
             for error in validator.descend(instance[key], subschema, schema_path=key):
-                error.path.appendleft(key)  # `descend` would leave it out for a `false` schema
+                error.path.appendleft(key)
                 yield error
-
-
-def _is_plainly_valid(value: object, schema: object) -> bool:
-    """True for a string, or a list of them, where no more than that is asked."""
-    if not isinstance(schema, dict):
-        return False
-    asked = schema.keys() - _ANNOTATIONS
-    if isinstance(value, str):
-        return asked == {"type"} and schema["type"] == "string"
-    return (
-        isinstance(value, list)
-        and asked == {"type", "items"}
-        and schema["type"] == "array"
-        and all(_is_plainly_valid(item, schema["items"]) for item in value)
-    )

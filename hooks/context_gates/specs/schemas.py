@@ -12,7 +12,7 @@ from referencing.jsonschema import specification_with
 from context_gates.core import jsonfile, paths
 from context_gates.core.errors import Unreadable
 from context_gates.core.jsonfile import JsonFile, Pointer
-from context_gates.specs import drafts, violations
+from context_gates.specs import drafts, quick, violations
 from context_gates.specs.documents import BadSchema, Documents
 from context_gates.specs.drafts import DRAFT_4, LATEST
 
@@ -61,6 +61,8 @@ class Schema:
         value = file.value
         if isinstance(value, dict) and "$schema" in value and not self._knows_schema_key:
             value = {key: inner for key, inner in value.items() if key != "$schema"}
+        if quick.is_certainly_valid(value, self.root.contents, self.targets, file.rough_count):
+            return []
         if check_formats not in self._validators:
             root = self.root
             built = drafts.validator(root.draft, root.uri, self.registry, check_formats)

@@ -10,7 +10,6 @@ from context_gates.core.errors import Unreadable
 from context_gates.core.text import decode
 from context_gates.core.tree import Tree
 from context_gates.core.words import listing
-from context_gates.tokens import css_tokens
 from context_gates.tokens.definition import SCHEMES, Definition, Theme, css_name
 from context_gates.tokens.scan.languages import STYLESHEETS
 from context_gates.tokens.sources import FORMATS
@@ -63,12 +62,15 @@ class Catalog:
         for path, text in self.texts.items():
             labels = path[shared:].rpartition(".")[0].split("/")
             try:
+                # Each reader is imported only for a project that has its format.
                 if path in documents:
                     from context_gates.tokens.json_tokens import Reader
 
                     reader = Reader(path, documents[path], self.prefix, [*documents.values()])
                     yield from list(reader.definitions(labels))
                 else:
+                    from context_gates.tokens import css_tokens
+
                     yield from css_tokens.definitions(
                         path, text, STYLESHEETS[paths.suffix(path)], labels
                     )
@@ -90,6 +92,8 @@ class Catalog:
 
 def _set_apart(definitions: list[Definition]) -> list[Definition]:
     """Keep of each theme only what tells it from the token's other values."""
+    if len(definitions) == 1 and definitions[0].theme <= SCHEMES:
+        return definitions
     shared = frozenset.intersection(*(each.theme for each in definitions)) - SCHEMES
     has_dark = any("dark" in each.theme for each in definitions)
 

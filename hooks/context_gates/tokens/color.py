@@ -3,6 +3,7 @@
 import colorsys
 import math
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from context_gates.tokens.named import HEX_BY_NAME
@@ -35,9 +36,10 @@ class Color(NamedTuple):
 
     @property
     def opaque(self) -> "Color":
-        return self._replace(alpha=OPAQUE)
+        return Color(self.space, self.channels)
 
 
+@lru_cache(maxsize=4096)
 def parse(written: str) -> Color | None:
     """The colour, if the text is one whose colour channels are all literal."""
     text = written.strip().lower()

@@ -1,6 +1,7 @@
 """One value of one token, in whatever format it was written."""
 
 import re
+from functools import cache
 from typing import Literal, NamedTuple
 
 Layer = Literal["semantic", "primitive"]
@@ -34,11 +35,13 @@ def words(text: str) -> list[str]:
     return [word.lower() for word in _WORD_BREAK.split(text) if word]
 
 
+@cache
 def css_name(path: str, prefix: str) -> str:
     """`color.textSubtle` is `--ds-color-text-subtle`, as Style Dictionary names it."""
     return "--" + "-".join([*filter(None, [prefix]), *words(path.removesuffix(".$root"))])
 
 
+@cache
 def theme_of(*labels: str) -> Theme:
     """The theme that file names, set names, modes or selectors such as `darkTheme` stand for."""
     found: set[str] = set()

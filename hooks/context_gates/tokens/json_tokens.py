@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
-from urllib.parse import unquote
 
 from context_gates.core import limits
 from context_gates.core.errors import Unreadable
@@ -48,9 +47,8 @@ class Reader:
         node = self._extended(node, 0)
         is_legacy = _is_legacy_token(node)
         kind = node.get("type" if is_legacy else "$type", scope.kind)
-        scope = scope._replace(
-            kind=kind, deprecated=_deprecation(node, is_legacy, scope.deprecated)
-        )
+        deprecated = _deprecation(node, is_legacy, scope.deprecated)
+        scope = _Scope(scope.path, scope.labels, kind, deprecated)
         if is_legacy:
             yield from self._token(node, node["value"], scope)
             return
@@ -58,7 +56,7 @@ class Reader:
             yield from self._token(node, node.get("$value", node), scope)
         for key, inner in node.items():
             if isinstance(inner, dict) and (key == "$root" or not key.startswith("$")):
-                yield from self._walk(inner, scope._replace(path=(*scope.path, key)))
+                yield from self._walk(inner, _Scope((*scope.path, key), *scope[1:]))
 
     def _token(self, node: Node, value: object, scope: _Scope) -> Iterator[Definition]:
         path = ".".join(scope.path).removesuffix(".$root")
@@ -167,6 +165,8 @@ def _modes(node: Node) -> Node | None:
 
 
 def _steps(pointer: str) -> list[str]:
+    from urllib.parse import unquote
+
     steps = unquote(pointer.partition("#")[2]).split("/")[1:]
     return [step.replace("~1", "/").replace("~0", "~") for step in steps]
 

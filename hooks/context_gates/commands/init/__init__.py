@@ -8,6 +8,7 @@ from context_gates.commands import arguments
 from context_gates.commands.init import hook_config, origin, survey
 from context_gates.core import baseline, console, disk, runner, settings
 from context_gates.core.git import Repository
+from context_gates.core.request import Request
 from context_gates.core.words import git_add, listing
 
 EXAMPLE = "context-gates init --repo https://example.com/context-gates.git --rev v0.1.0"
@@ -19,7 +20,7 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     parser.add_dry_run()
     args = parser.parse_args(argv)
     with Repository() as repo:
-        run = runner.start(repo, runner.Request(worktree=True), gates.TABLES)
+        run = runner.start(repo, Request(worktree=True), gates.TABLES)
         tree = run.tree
         found = survey.survey(run)
 

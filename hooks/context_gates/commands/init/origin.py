@@ -47,5 +47,5 @@ def _installed() -> Pin | None:
 def _head(folder: str) -> str | None:
     """The commit of a clone of this project."""
     with suppress(Fault, OSError), Repository(folder) as clone:
-        return clone.commit("HEAD") if ".pre-commit-hooks.yaml" in clone.staged() else None
+        return clone.head if ".pre-commit-hooks.yaml" in clone.staged() else None
     return None

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from context_gates import gates
 from context_gates.commands import arguments
+from context_gates.commands.boundary import PROGRAM
 from context_gates.commands.report import draw, measure, table
 from context_gates.core import console, paths, runner
 from context_gates.core.errors import UsageError
 from context_gates.core.git import Repository
+from context_gates.core.request import Request
 from context_gates.core.tree import committed_tree
 from context_gates.instructions.tools import TOOLS
 
@@ -23,9 +25,7 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     parser.add_worktree()
     args = parser.parse_args(argv)
     with Repository() as repo:
-        run = runner.start(
-            repo, runner.Request(worktree=args.worktree, base=args.base), gates.TABLES
-        )
+        run = runner.start(repo, Request(worktree=args.worktree, base=args.base), gates.TABLES)
         target = args.target and paths.from_disk(repo.root, args.target)
         if args.target and target is None:
             raise UsageError(f"{args.target} is outside the project at {repo.root}")
@@ -38,7 +38,7 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
             else None
         )
         for remark in runner.unstaged_remarks(repo, run):
-            console.warn(arguments.PROGRAM, remark)
+            console.warn(PROGRAM, remark)
     if args.format == "json":
         document = {"version": 1, **measure.plain(report), "base": before and measure.plain(before)}
         console.out([console.to_json(document)])

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
 from context_gates.core.text import CharOffsets, Lines
 from context_gates.tokens.scan.fragments import ATTRIBUTE, CSS_IN_JS, HOLE, STRING, Fragment
 
 if TYPE_CHECKING:
-    from tree_sitter import Node, Parser
+    from tree_sitter import Node, Parser, Tree
 
 _STRINGS = ("string", "template_string", "template_literal_type")
 _NEVER_STRINGS = ("comment", "regex_pattern", "private_property_identifier", "html_comment")
@@ -20,7 +21,7 @@ _LAST_WORD = re.compile(r"([\w$-]+)\W*$")
 
 # Nodes that pass a value on to their parent.
 _TRANSPARENT = re.compile(
-    r"array|arguments|type_annotation|(?:literal|union)_type"
+    r"array|arguments|switch_(?:case|body)|type_annotation|(?:literal|union)_type"
     r"|(?:as|binary|jsx|non_null|parenthesized|satisfies|ternary)_expression"
 )
 # For the nodes that give a value a name, the field that holds the name.
@@ -36,9 +37,10 @@ _NAME_FIELDS = {
     "property_signature": "name",
     "public_field_definition": "name",
     "required_parameter": "pattern",
+    "switch_statement": "value",
     "variable_declarator": "name",
 }
-_MOST_STEPS_UP = 8
+_MOST_STEPS_UP = 10
 
 
 @cache
@@ -59,29 +61,53 @@ def fragments(source: Fragment, wanted: re.Pattern[str]) -> Iterator[Fragment]:
     data = source.text.encode(errors="replace")
     to_chars = CharOffsets(data)
     lines = Lines(source.text)
-    root = _parser(source.syntax).parse(data).root_node
+    tree = _parser(source.syntax).parse(data)
     seen = set()
-    at_char = at_byte = 0
-    for hit in hits:
-        at_byte += len(source.text[at_char:hit].encode(errors="replace"))
-        at_char = hit
-        node = root.descendant_for_byte_range(at_byte, at_byte + 1) or root
-        string = node if node.type in _STRINGS else node.parent
-        if string and string.type in _STRINGS:
-            start = to_chars(string.start_byte) + 1
-            found = None if start in seen else _fragment(string, start, data)
-        elif root.has_error and node.type not in _NEVER_STRINGS:
+    for hit, path in zip(hits, _paths(tree, _byte_offsets(source.text, hits)), strict=True):
+        if path[-1].type not in _STRINGS and path[-2:-1] and path[-2].type in _STRINGS:
+            path = path[:-1]
+        found = None
+        if path[-1].type in _STRINGS:
+            start = to_chars(path[-1].start_byte) + 1
+            found = None if start in seen else _fragment(path, start, data)
+        elif tree.root_node.has_error and path[-1].type not in _NEVER_STRINGS:
             found = _quoted_on_line(lines, hit)
-        else:
-            continue
         if found and found.offset not in seen:
             seen.add(found.offset)
-            yield found._replace(
-                offset=source.offset + found.offset, name=found.name or source.name
-            )
+            name = found.name or source.name
+            yield found._replace(offset=source.offset + found.offset, name=name)
 
 
-def _fragment(string: "Node", start: int, data: bytes) -> Fragment:
+def _byte_offsets(text: str, offsets: list[int]) -> Iterator[int]:
+    steps = pairwise([0, *offsets])
+    return accumulate(len(text[start:end].encode(errors="replace")) for start, end in steps)
+
+
+def _paths(tree: "Tree", offsets: Iterator[int]) -> Iterator[list["Node"]]:
+    """For each offset, the innermost node there, after the few nodes above it.
+
+    One cursor moves forward. `Node.parent` searches from the root, which would be quadratic.
+    """
+    cursor = tree.walk()
+    path = [tree.root_node]
+    for offset in offsets:
+        while True:
+            if path[-1].end_byte > offset:
+                if not cursor.goto_first_child():
+                    break
+            elif cursor.goto_next_sibling():
+                path.pop()
+            elif cursor.goto_parent():
+                path.pop()
+                continue
+            else:
+                break
+            path.append(cursor.node or path[0])
+        yield path[-_MOST_STEPS_UP:]
+
+
+def _fragment(path: list["Node"], start: int, data: bytes) -> Fragment:
+    string = path[-1]
     pieces = []
     position = string.start_byte + 1
     for inner in string.children:
@@ -93,17 +119,13 @@ def _fragment(string: "Node", start: int, data: bytes) -> Fragment:
         data[position : string.end_byte].decode().removesuffix(chr(data[string.start_byte]))
     )
     text = _ESCAPE.sub(lambda found: "  " if found[1] else f" {found[0][1]}", "".join(pieces))
-    syntax, name = _context(string, data)
+    syntax, name = _context(path, data)
     return Fragment(syntax, start, text, name)
 
 
-def _context(string: "Node", data: bytes) -> tuple[str, str]:
+def _context(path: list["Node"], data: bytes) -> tuple[str, str]:
     """The syntax of a string's content, and the name that the string is given to."""
-    node = string
-    for _ in range(_MOST_STEPS_UP):
-        parent = node.parent
-        if parent is None:
-            break
+    for node, parent in pairwise(reversed(path)):
         if parent.type == "jsx_attribute":
             return ATTRIBUTE, _last_word(parent.child(0), data)
         if parent.type == "call_expression" and node.type == "template_string":
@@ -115,7 +137,6 @@ def _context(string: "Node", data: bytes) -> tuple[str, str]:
             return STRING, _last_word(partner, data)
         if not _TRANSPARENT.fullmatch(parent.type):
             break
-        node = parent
     return STRING, ""
 
 
@@ -133,8 +154,6 @@ def _partner(node: "Node", parent: "Node") -> "Node | None":
     if parent.type == "binary_expression":  # location.hash === ...
         left, operator, right = parent.children[0], parent.children[1], parent.children[-1]
         return (right if left == node else left) if "=" in operator.type else None
-    if parent.type == "switch_case" and parent.parent and parent.parent.parent:
-        return parent.parent.parent.child_by_field_name("value")
     return None
 
 
