@@ -44,6 +44,8 @@ def _request(gate: Gate, argv: Sequence[str]) -> Request:
 
 def _judge(gate: Gate, request: Request) -> int:
     with Repository() as repo:
+        if gate.picks_files:
+            repo.start_diff()
         run = runner.start(repo, request, gates.TABLES)
         findings = runner.to_report(runner.run_gate(gate, run), run, request)
         run.remarks.extend(runner.unstaged_remarks(repo, run))

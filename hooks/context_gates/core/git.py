@@ -25,7 +25,10 @@ _EMPTY_TREES = {
 _PROJECT_MARKERS = (".context-gates.toml", ".pre-commit-config.yaml", "prek.toml")
 # Git compares every path with every pathspec, so past this many it is quicker to give none.
 _MAX_PATHSPECS = 64
-_EDITS = "ls-files --modified"
+_SIZES = "cat-file --batch-check"
+_BLOBS = "cat-file --batch"
+
+Command = tuple[str, ...]
 
 
 class Entry(NamedTuple):
@@ -59,7 +62,7 @@ class Repository:
         self.head = head.strip() or None
         self._top = os.path.normpath(os.path.join(folder, up))
         self._merge_head = os.path.join(folder, merge_folder, "MERGE_HEAD")
-        self._helpers: dict[str, subprocess.Popen[bytes]] = {}
+        self._running: dict[Command, subprocess.Popen[bytes]] = {}
         self.empty_tree = _EMPTY_TREES[object_format]
         self.root = _project_root(folder, self._top)
         inner = paths.from_os(os.path.relpath(self.root, self._top))
@@ -69,10 +72,21 @@ class Repository:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for helper in self._helpers.values():
-            helper.kill()
-            with suppress(OSError), helper:
-                pass
+        for process in self._running.values():
+            with suppress(OSError), process:
+                process.kill()
+
+    def warm_up(self) -> None:
+        """Start what nearly every run asks for, so that the processes start up side by side."""
+        self._process(self._diff_command(self.empty_tree))
+        self._helper(_SIZES)
+        self._helper(_BLOBS)
+
+    def start_diff(self) -> None:
+        self._process(self._diff_command(self.head or self.empty_tree))
+
+    def start_looking_for_edits(self) -> None:
+        self._process(self._ls_files_command("--modified"))
 
     def staged(self) -> dict[str, Entry]:
         """What a commit would hold. Unlike `ls-files`, this leaves out `git add -N` entries."""
@@ -83,8 +97,7 @@ class Repository:
         return {found.path: found.new for found in _differences(fields) if found.new}
 
     def diff(self, commit: str, *, renames: bool = False) -> Iterator[Difference]:
-        flags = ["--cached", "--ita-invisible-in-index", "-M" if renames else "--no-renames"]
-        return _differences(self._fields("diff-index", *flags, *self._raw_flags(), commit, "--"))
+        return _differences(self._fields(*self._diff_command(commit, renames=renames)))
 
     def tracked(self) -> list[str]:
         return [path.removeprefix(self.prefix) for path in self._ls_files("--cached")]
@@ -100,17 +113,11 @@ class Repository:
         found = self._ls_files("--others", "--exclude=node_modules", pathspecs=specs)
         return [path.removeprefix(self.prefix) for path in found]
 
-    def start_looking_for_edits(self) -> None:
-        """Let git work on the answer for `edited` while the gates work."""
-        self._helpers[_EDITS] = _start(self._top, *self._ls_files_command("--modified"))
-
     def edited(self, among: Sequence[str] = ()) -> set[str]:
         """Paths with unstaged edits: at least those that are `among` the given ones."""
-        few = among if len(among) <= _MAX_PATHSPECS else ()
-        if _EDITS in self._helpers:
-            found = _fields(self._helpers.pop(_EDITS))
-        else:
-            found = self._ls_files("--modified", pathspecs=[self._literal(path) for path in few])
+        is_started = self._ls_files_command("--modified") in self._running
+        few = among if len(among) <= _MAX_PATHSPECS and not is_started else ()
+        found = self._ls_files("--modified", pathspecs=[self._literal(path) for path in few])
         return {path.removeprefix(self.prefix) for path in found}
 
     def commit(self, ref: str) -> str | None:
@@ -137,10 +144,10 @@ class Repository:
 
     def size(self, oid: str) -> int | None:
         """The size of a blob, or None if this clone lacks it."""
-        return _size(self._ask("cat-file --batch-check", f"{oid}\n").readline())
+        return _size(self._ask(_SIZES, f"{oid}\n").readline())
 
     def blob(self, oid: str) -> bytes:
-        answer = self._ask("cat-file --batch", f"{oid}\n")
+        answer = self._ask(_BLOBS, f"{oid}\n")
         size = _size(answer.readline())
         data = b"" if size is None else answer.read(size + 1)
         if size is None or len(data) <= size:
@@ -177,18 +184,33 @@ class Repository:
     def _ls_files(self, *flags: str, pathspecs: Sequence[str] = ()) -> list[str]:
         return self._fields(*self._ls_files_command(*flags, pathspecs=pathspecs))
 
-    def _ls_files_command(self, *flags: str, pathspecs: Sequence[str] = ()) -> list[str]:
+    def _ls_files_command(self, *flags: str, pathspecs: Sequence[str] = ()) -> Command:
         whole = [self._literal("")] if self.prefix else []
-        return ["ls-files", "-z", *flags, "--", *(pathspecs or whole)]
+        return ("ls-files", "-z", *flags, "--", *(pathspecs or whole))
 
-    def _fields(self, *args: str) -> list[str]:
-        return _fields(_start(self._top, *args))
+    def _diff_command(self, commit: str, *, renames: bool = False) -> Command:
+        flags = ["--cached", "--ita-invisible-in-index", "-M" if renames else "--no-renames"]
+        return ("diff-index", *flags, *self._raw_flags(), commit, "--")
+
+    def _process(self, command: Command, stderr: int = subprocess.PIPE) -> subprocess.Popen[bytes]:
+        if command not in self._running:
+            self._running[command] = _start(self._top, *command, stderr=stderr)
+        return self._running[command]
+
+    def _fields(self, *command: str) -> list[str]:
+        process = self._process(command)
+        output, errors = process.communicate()
+        del self._running[command]
+        if process.returncode:
+            raise Fault(f"git {command[0]} failed: {_complaint(errors)}; see `git status`")
+        return paths.from_git(output).split("\0")[:-1]
+
+    def _helper(self, command: str) -> subprocess.Popen[bytes]:
+        # Nobody reads a helper's stderr while it runs, so a pipe there could fill and block it.
+        return self._process(tuple(command.split()), stderr=subprocess.DEVNULL)
 
     def _ask(self, command: str, question: str) -> IO[bytes]:
-        if command not in self._helpers:
-            # Nobody reads a helper's stderr while it runs, so a pipe there could fill and block it.
-            self._helpers[command] = _start(self._top, *command.split(), stderr=subprocess.DEVNULL)
-        helper = self._helpers[command]
+        helper = self._helper(command)
         assert helper.stdin and helper.stdout
         with suppress(OSError):  # a helper that has died is noticed by its empty answer
             helper.stdin.write(paths.to_git(question))
@@ -223,13 +245,6 @@ def _start(folder: str, *args: str, stderr: int = subprocess.PIPE) -> subprocess
 
 def _run(folder: str, *args: str) -> tuple[bytes, bytes]:
     return _start(folder, *args).communicate()
-
-
-def _fields(process: subprocess.Popen[bytes]) -> list[str]:
-    output, errors = process.communicate()
-    if process.returncode:
-        raise Fault(f"git failed: {_complaint(errors)}; see `git status`")
-    return paths.from_git(output).split("\0")[:-1]
 
 
 def _complaint(errors: bytes) -> str:

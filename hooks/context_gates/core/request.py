@@ -65,7 +65,5 @@ def named_files(
             raise UsageError(f"{absent[path]} does not exist, or git ignores it")
         raise UsageError(f"{absent[path]} is not in the index; `git add` it, or use --worktree")
     if intended:
-        remarks.append(
-            f"not judged, as there is nothing to read: {listing(sorted(intended), most=5)}"
-        )
+        remarks.append(f"no content to judge in {listing(sorted(intended), most=5)}")
     return frozenset(names)

@@ -18,6 +18,7 @@ _SMALL_INDEX = 5_000
 
 
 def start(repo: Repository, request: Request, gate_tables: settings.GateTables) -> Run:
+    repo.warm_up()
     tree = disk_tree(repo) if request.worktree else staged_tree(repo)
     if not request.worktree and len(tree.entries) < _SMALL_INDEX:
         repo.start_looking_for_edits()

@@ -19,19 +19,8 @@ _TYPES = {
     "array": (list,),
     "object": (dict,),
 }
-_ANNOTATIONS = frozenset(
-    {
-        "$schema",
-        "$id",
-        "$defs",
-        "$comment",
-        "definitions",
-        "title",
-        "description",
-        "default",
-        "examples",
-    }
-)
+_ANNOTATIONS = {"$schema", "$id", "$defs", "$comment", "definitions"}
+_ANNOTATIONS |= {"title", "description", "default", "examples"}
 
 
 def is_certainly_valid(

@@ -1,9 +1,9 @@
 """The token that has exactly a literal's value, and how to say so."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from context_gates.core.errors import Unreadable
 from context_gates.core.words import listing, shorten
 from context_gates.tokens.catalog import Catalog
 from context_gates.tokens.color import OPAQUE, Color
@@ -46,31 +46,31 @@ class Advice(NamedTuple):
 
 class Palette:
     def __init__(self, catalog: Catalog, docs: str) -> None:
-        self.problems = list(catalog.problems)
+        self.problems = catalog.problems
+        self._catalog = catalog
         self._docs = docs
-        self._by_color: dict[Color, list[Candidate]] = defaultdict(list)
+        self._resolver = Resolver(catalog)
+        self._candidates: dict[str, list[tuple[Color, Candidate]]] = {}
         self._best: dict[tuple[Color, str | None, str], Candidate | None] = {}
-        resolver = Resolver(catalog)
-        try:
-            for name in catalog.by_name:
-                if catalog.deprecation(name) is None:
-                    self._add(name, resolver.values(name))
-        except Unreadable as problem:
-            self.problems.append(problem)
 
-    def _add(self, name: str, values: list[Value]) -> None:
+    def _with_color(self, opaque: Color) -> Iterator[Candidate]:
+        for name in self._resolver.suspects(opaque):
+            if name not in self._candidates:
+                is_usable = self._catalog.deprecation(name) is None
+                self._candidates[name] = list(self._describe(name)) if is_usable else []
+            yield from (each for color, each in self._candidates[name] if color == opaque)
+
+    def _describe(self, name: str) -> Iterator[tuple[Color, Candidate]]:
+        values = self._resolver.values(name)
         by_color: dict[Color, list[Value]] = defaultdict(list)
         for value in values:
-            for color in {value.color, value.fallback}:
-                if color:
-                    by_color[color].append(value)
+            for color in filter(None, {value.color, value.fallback}):
+                by_color[color].append(value)
         for color, matching in by_color.items():
             everywhere = len(matching) == len(values) and any("dark" not in v.theme for v in values)
             only_in = () if everywhere else _theme_names(matching, values)
             first = matching[0]
-            self._by_color[color.opaque].append(
-                Candidate(name, first.layer, color.alpha, first.wrapper, only_in)
-            )
+            yield color.opaque, Candidate(name, first.layer, color.alpha, first.wrapper, only_in)
 
     def advise(self, literal: Literal) -> Advice:
         question = (literal.color, _role_of_target(literal.target), literal.syntax)
@@ -114,7 +114,7 @@ class Palette:
             )
 
         # `transparent` is black with no alpha, and no answer to a colour that can be seen.
-        visible = (c for c in self._by_color.get(color.opaque, ()) if c.alpha or color.alpha == 0)
+        visible = (c for c in self._with_color(color.opaque) if c.alpha or color.alpha == 0)
         return min(visible, key=rank, default=None)
 
 

@@ -10,7 +10,7 @@ from context_gates.core.errors import Unreadable
 from context_gates.core.text import decode
 from context_gates.core.tree import Tree
 from context_gates.core.words import listing
-from context_gates.tokens.definition import SCHEMES, Definition, Theme, css_name
+from context_gates.tokens.definition import SCHEMES, Definition, Theme, css_name, theme_of
 from context_gates.tokens.scan.languages import STYLESHEETS
 from context_gates.tokens.sources import FORMATS
 
@@ -60,14 +60,16 @@ class Catalog:
                 self.problems.append(problem)
         shared = len(paths.common_folder([paths.parent(path) for path in files]))
         for path, text in self.texts.items():
+            # What sets a file apart from the others names its theme. A lone one has only a scheme.
             labels = path[shared:].rpartition(".")[0].split("/")
+            labels = labels if len(files) > 1 else [*theme_of(*labels) & SCHEMES]
             try:
                 # Each reader is imported only for a project that has its format.
                 if path in documents:
                     from context_gates.tokens.json_tokens import Reader
 
                     reader = Reader(path, documents[path], self.prefix, [*documents.values()])
-                    yield from list(reader.definitions(labels))
+                    yield from reader.definitions(labels)
                 else:
                     from context_gates.tokens import css_tokens
 

@@ -10,8 +10,8 @@ from context_gates.tokens.named import HEX_BY_NAME
 
 _HEX = re.compile(r"#([0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})")
 _FUNCTION = re.compile(r"(rgba?|hsla?|hwb|lab|lch|oklab|oklch|color)\((.*)\)", re.DOTALL)
-_NUMBER = re.compile(r"([-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]?\d{1,2})?)(%|deg|g?rad|turn)?")
-_SPACES = re.compile(r"srgb(?:-linear)?|display-p3|a98-rgb|prophoto-rgb|rec2020|xyz(?:-d50|-d65)?")
+_NUMBER = r"([-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]?\d{1,2})?)(%|deg|g?rad|turn)?"
+_SPACES = r"srgb(?:-linear)?|display-p3|a98-rgb|prophoto-rgb|rec2020|xyz(?:-d50|-d65)?"
 _DEGREES = {None: 1, "deg": 1, "grad": 0.9, "rad": 180 / math.pi, "turn": 360}
 _HUE = 0
 #: What 100% is in each channel.
@@ -56,7 +56,7 @@ def _function(name: str, arguments: str) -> Color | None:
     space = name.removesuffix("a")
     if name == "color":
         space, *rest = arguments.split(maxsplit=1) or [""]
-        if not _SPACES.fullmatch(space):
+        if not re.fullmatch(_SPACES, space):
             return None
         arguments = "".join(rest)
     parts = re.split(r"\s*[,/]\s*|\s+", arguments, maxsplit=3)
@@ -72,7 +72,7 @@ def _function(name: str, arguments: str) -> Color | None:
 
 
 def _channel(text: str, scale: float) -> float | None:
-    found = _NUMBER.fullmatch("0" if text == "none" else text[:40])
+    found = re.fullmatch(_NUMBER, "0" if text == "none" else text[:40])
     if not found:
         return None
     number, unit = float(found[1]), found[2]

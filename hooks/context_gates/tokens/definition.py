@@ -11,7 +11,8 @@ Theme = frozenset[str]
 SCHEMES = frozenset({"light", "dark"})
 
 _FILLER = frozenset({"theme", "themes", "mode", "scheme", "tokens", "token", "default", "root"})
-_WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z0-9])(?=[A-Z])")
+_WORD = re.compile(r"[^\W_]+")
+_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
 
 
 class Definition(NamedTuple):
@@ -32,7 +33,7 @@ class Definition(NamedTuple):
 
 
 def words(text: str) -> list[str]:
-    return [word.lower() for word in _WORD_BREAK.split(text) if word]
+    return _WORD.findall((text if text.islower() else _HUMP.sub(" ", text)).lower())
 
 
 @cache

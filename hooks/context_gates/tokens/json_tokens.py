@@ -1,14 +1,13 @@
 """Tokens in JSON: DTCG, legacy Style Dictionary and Tokens Studio."""
 
 import re
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from context_gates.core import limits
 from context_gates.core.errors import Unreadable
 from context_gates.tokens.definition import Definition, css_name, theme_of
 
-ALIAS = re.compile(r"\{([^{}]+)\}")
+_ALIAS = re.compile(r"\{([^{}]+)\}")
 
 _FUNCTION_SPACES = ("hsl", "hwb", "lab", "lch", "oklab", "oklch")
 
@@ -30,47 +29,44 @@ class Reader:
         self._document = document if isinstance(document, dict) else {}
         self._prefix = prefix
         self._roots = [self._document, *others]
+        self._found: list[Definition] = []
         self._steps_left = limits.TOKEN_NODES
 
-    def definitions(self, labels: list[str]) -> Iterator[Definition]:
+    def definitions(self, labels: list[str]) -> list[Definition]:
         document = self._document
         if "$themes" not in document and "$metadata" not in document:
-            yield from self._walk(document, _Scope((), tuple(labels)))
-            return
+            self._walk(document, _Scope((), tuple(labels)))
+            return self._found
         # Tokens Studio: the top holds sets, whose names are no part of a token's name.
         for name, tokens in document.items():
             if not name.startswith("$") and isinstance(tokens, dict):
-                yield from self._walk(tokens, _Scope((), (*labels, *name.split("/"))))
+                self._walk(tokens, _Scope((), (*labels, *name.split("/"))))
+        return self._found
 
-    def _walk(self, node: Node, scope: _Scope) -> Iterator[Definition]:
+    def _walk(self, node: Node, scope: _Scope) -> None:
         self._step(len(scope.path))
-        node = self._extended(node, 0)
-        is_legacy = _is_legacy_token(node)
+        node = self._extended(node, 0) if "$extends" in node else node
+        is_legacy = "value" in node and _is_legacy_token(node)
         kind = node.get("type" if is_legacy else "$type", scope.kind)
         deprecated = _deprecation(node, is_legacy, scope.deprecated)
-        scope = _Scope(scope.path, scope.labels, kind, deprecated)
-        if is_legacy:
-            yield from self._token(node, node["value"], scope)
-            return
-        if "$value" in node or "$ref" in node:
-            yield from self._token(node, node.get("$value", node), scope)
-        for key, inner in node.items():
-            if isinstance(inner, dict) and (key == "$root" or not key.startswith("$")):
-                yield from self._walk(inner, _Scope((*scope.path, key), *scope[1:]))
-
-    def _token(self, node: Node, value: object, scope: _Scope) -> Iterator[Definition]:
-        path = ".".join(scope.path).removesuffix(".$root")
-        is_color = scope.kind in (None, "color")
-        for mode, each in (_modes(node) or {"": value}).items():
-            css, fallback = self._css(each, 0) if is_color else ("", "")
-            theme = theme_of(*scope.labels, mode)
+        if is_legacy or "$value" in node or "$ref" in node:
+            path = ".".join(scope.path).removesuffix(".$root")
             name = css_name(path, self._prefix)
-            yield Definition(name, css, theme, self._path, path, None, scope.deprecated, fallback)
+            value = node["value"] if is_legacy else node.get("$value", node)
+            for mode, each in (_modes(node) or {"": value}).items():
+                css, fallback = self._css(each, 0) if kind in (None, "color") else ("", "")
+                theme = theme_of(*scope.labels, mode)
+                self._found.append(
+                    Definition(name, css, theme, self._path, path, None, deprecated, fallback)
+                )
+        for key, inner in () if is_legacy else node.items():
+            if isinstance(inner, dict) and (key == "$root" or not key.startswith("$")):
+                self._walk(inner, _Scope((*scope.path, key), scope.labels, kind, deprecated))
 
     def _css(self, value: Any, hops: int) -> tuple[str, str]:
         """A colour value as CSS, and its hex fallback."""
         if isinstance(value, str):
-            return ALIAS.sub(lambda found: self._var(found[1]), value.strip()), ""
+            return _ALIAS.sub(lambda found: self._var(found[1]), value.strip()), ""
         if not isinstance(value, dict) or hops > limits.ALIAS_HOPS:
             return "", ""
         if isinstance(value.get("$ref"), str):
@@ -159,7 +155,9 @@ def _deprecation(node: Node, is_legacy: bool, inherited: str | None) -> str | No
 def _modes(node: Node) -> Node | None:
     """Figma exporters keep a token's value for each theme under `$extensions`."""
     extensions = node.get("$extensions")
-    holders = [extensions, *extensions.values()] if isinstance(extensions, dict) else []
+    if not isinstance(extensions, dict):
+        return None
+    holders = [extensions, *extensions.values()]
     found = (each.get("modes", each.get("mode")) for each in holders if isinstance(each, dict))
     return next((modes for modes in found if isinstance(modes, dict)), None)
 

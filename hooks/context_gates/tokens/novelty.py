@@ -61,6 +61,8 @@ class Novelty:
     def added(self, path: str, text: str, found: list[Literal]) -> list[Literal]:
         old_text = self.old_text(path, text)
         fresh = unmatched(found, text, literals.find(path, old_text), old_text)
+        if len(self._diff.paths) == 1:
+            return fresh
         moves = zip(fresh, _placed(fresh, text), strict=True)
         return [literal for literal, place in moves if not _take(self._departed, place)]
 

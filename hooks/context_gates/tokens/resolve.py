@@ -1,7 +1,9 @@
 """The colours that a token has, in each theme, once its aliases are followed."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from context_gates.core import limits
@@ -11,18 +13,17 @@ from context_gates.tokens.catalog import Catalog
 from context_gates.tokens.color import Color
 from context_gates.tokens.definition import Definition, Layer, Theme
 
-_REFERENCE = (
-    r"var\(\s*(?P<property>--[\w-]+)\s*(?:,\s*(?P<fallback>.*))?\)|(?P<variable>[$@][\w-]+)"
-)
-_ALIAS = re.compile(_REFERENCE)
-_WRAPPED_ALIAS = re.compile(
+_REFERENCE = re.compile(r"(?:--|[$@])[\w-]+")
+# These are compiled when first used, as most projects need few of them.
+_ALIAS = r"var\(\s*(?P<property>--[\w-]+)\s*(?:,\s*(?P<fallback>.*))?\)|(?P<variable>[$@][\w-]+)"
+_WRAPPED_ALIAS = (
     r"(?P<function>[a-z]+)\(\s*(?:var\(\s*(?P<property>--[\w-]+)\s*\)|(?P<variable>[$@][\w-]+))"
     r"\s*(?P<alpha>[,/][^(),]*)?\)"
 )
-_WRAPPER = re.compile(r"\b(rgb|hsl|hwb|lab|lch|oklab|oklch)a?\(\s*var\(\s*(--[\w-]+)")
-_BARE_HSL = re.compile(r"[\d.]+(?:deg)?[ ,]+[\d.]+%[ ,]+[\d.]+%(?: ?[,/] ?[\d.]+%?)?")
-_BARE_RGB = re.compile(r"\d{1,3}[ ,]+\d{1,3}[ ,]+\d{1,3}")
-_COLOR_AND_ALPHA = re.compile(r"rgba?\((#\w+|[a-z]+|[a-z]+\([^()]*\)) ?,([^,]+)\)")
+_WRAPPER = r"\b(rgb|hsl|hwb|lab|lch|oklab|oklch)a?\(\s*var\(\s*(--[\w-]+)"
+_BARE_HSL = r"[\d.]+(?:deg)?[ ,]+[\d.]+%[ ,]+[\d.]+%(?: ?[,/] ?[\d.]+%?)?"
+_BARE_RGB = r"\d{1,3}[ ,]+\d{1,3}[ ,]+\d{1,3}"
+_COLOR_AND_ALPHA = r"rgba?\((#\w+|[a-z]+|[a-z]+\([^()]*\)) ?,([^,]+)\)"
 
 
 class Value(NamedTuple):
@@ -46,12 +47,37 @@ class _Resolved(NamedTuple):
 class Resolver:
     def __init__(self, catalog: Catalog) -> None:
         self._by_name = catalog.by_name
-        self._wrappers = {
-            name: function
-            for text in catalog.texts.values()
-            for function, name in _WRAPPER.findall(text)
-        }
+        self._texts = catalog.texts.values()
         self._steps_left = 0
+        self._holders: dict[Color | None, list[str]] = defaultdict(list)
+        self._users: dict[str, list[str]] = defaultdict(list)
+        for definitions in catalog.by_name.values():
+            for definition in definitions:
+                self._index(definition)
+
+    def _index(self, definition: Definition) -> None:
+        name, value = definition.name, definition.value
+        for written in filter(None, (value, definition.hex)):
+            if parsed := _parse(written):
+                self._holders[parsed.opaque].append(name)
+                continue
+            for reference in _REFERENCE.findall(written):
+                self._users[reference].append(name)
+            if "," in written or " " in written:  # a fallback or bare channels: it may be anything
+                self._holders[None].append(name)
+
+    def suspects(self, opaque: Color) -> list[str]:
+        """The tokens that hold a colour or lead to one that does, in their order."""
+        found = {*self._holders[opaque], *self._holders[None]}
+        for _ in range(limits.ALIAS_HOPS):
+            found.update([user for name in found for user in self._users.get(name, ())])
+        return [name for name in self._by_name if name in found] if found else []
+
+    @cached_property
+    def _wrappers(self) -> dict[str, str]:
+        """The functions in which the token files themselves put bare channels."""
+        uses = (use for text in self._texts for use in re.findall(_WRAPPER, text))
+        return {name: function for function, name in uses}
 
     def values(self, name: str) -> list[Value]:
         self._steps_left = limits.ALIAS_STEPS
@@ -78,7 +104,11 @@ class Resolver:
         if not text[:1].isdigit() and not text.startswith("."):
             return ""
         by_shape = (
-            "hsl" if _BARE_HSL.fullmatch(text) else "rgb" if _BARE_RGB.fullmatch(text) else ""
+            "hsl"
+            if re.fullmatch(_BARE_HSL, text)
+            else "rgb"
+            if re.fullmatch(_BARE_RGB, text)
+            else ""
         )
         return self._wrappers.get(name) or self._wrappers.get(resolved.leaf) or by_shape
 
@@ -92,11 +122,9 @@ class Resolver:
     ) -> Iterator[_Resolved]:
         self._steps_left -= 1
         if self._steps_left < 0:
-            reason = (
-                f"the aliases of {definition.name} branch past the limit of {limits.ALIAS_STEPS:,}"
-            )
+            reason = f"the aliases of {definition.name} take more steps than {limits.ALIAS_STEPS:,}"
             raise Unreadable(definition.file, reason, "give fewer themes their own aliases")
-        found = _ALIAS.fullmatch(text) or _WRAPPED_ALIAS.fullmatch(text)
+        found = None if text.startswith("#") else _alias(text)
         if not found:
             yield _Resolved(text, definition.hex, theme, definition.name)
             return
@@ -133,9 +161,13 @@ def _branches(
             yield chosen, narrower, ruled_out.union(rivals)
 
 
+def _alias(text: str) -> re.Match[str] | None:
+    return re.fullmatch(_ALIAS, text) or re.fullmatch(_WRAPPED_ALIAS, text)
+
+
 def _parse(text: str) -> Color | None:
     """Also `rgba(#000, 0.5)`, which Sass and Tokens Studio allow."""
-    if found := _COLOR_AND_ALPHA.fullmatch(text):
+    if text.startswith("rgb") and (found := re.fullmatch(_COLOR_AND_ALPHA, text)):
         base, veil = color.parse(found[1]), color.parse(f"rgba(0,0,0,{found[2]})")
         return base._replace(alpha=veil.alpha) if base and veil else None
     return color.parse(text)

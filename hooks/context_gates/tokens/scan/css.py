@@ -13,9 +13,6 @@ _OPAQUE = (
     r"""|"(?:[^"\\\n]+|\\.)*"?|'(?:[^'\\\n]+|\\.)*'?|\\."""
     r"""|\((?:(?<=[uU][rR][lL]\()|(?<=element\())(?![ \t\r\n]{0,80}["'])[^)\n]*\)?"""
 )
-_PLAIN = re.compile(_OPAQUE, re.DOTALL)
-_WITH_LINE_COMMENTS = re.compile(rf"{_OPAQUE}|//[^\n]*", re.DOTALL)
-_INDENTED_COMMENT = re.compile(r"^([ \t]*)/[/*].*(?:\n\1[ \t].*)*", re.MULTILINE)
 _INTERPOLATION = re.compile(r"[#@]\{([^{}]*)\}")
 _STATEMENT = re.compile(r"([^;{}]*)([;{}]|\Z)")
 
@@ -42,9 +39,10 @@ def mask(text: str, syntax: str) -> str:
 
     Interpolation becomes `$(...)`, so that every brace that is left belongs to a block.
     """
-    if syntax == "sass":
-        text = _INDENTED_COMMENT.sub(blank, text)
-    masked = (_PLAIN if syntax == "css" else _WITH_LINE_COMMENTS).sub(blank, text)
+    if syntax == "sass":  # where a comment takes in the lines that are indented under it
+        text = re.sub(r"(?m)^([ \t]*)/[/*].*(?:\n\1[ \t].*)*", blank, text)
+    opaque = _OPAQUE if syntax == "css" else rf"{_OPAQUE}|//[^\n]*"
+    masked = re.sub(opaque, blank, text, flags=re.DOTALL)
     return _INTERPOLATION.sub(r"$(\1)", masked)
 
 

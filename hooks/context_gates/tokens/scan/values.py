@@ -21,7 +21,7 @@ _START = re.compile(
     r"|(?<![\w.$@-])(?:rgba?|hsla?|hwb|(?:ok)?l(?:ab|ch)|color)\((?=\s*(?:[-+.\d]|[a-z][\w-]*[\s,]))",
     re.IGNORECASE,
 )
-_ARGUMENTS = re.compile(r"(?:[^()]|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))*\)")
+_ARGUMENTS = r"(?:[^()]|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))*\)"
 _PROPERTY = re.compile(r"(?<![\w$@-])([\w$@-]+)\s*:")
 
 
@@ -39,8 +39,8 @@ def in_value(masked: str, start: int, end: int, target: str = "") -> Iterator[Ma
     for found in _START.finditer(masked, start, end):
         stop = found.end()
         if found[0].endswith("("):
-            arguments = _ARGUMENTS.match(masked, stop, min(end, stop + _MOST_CHARACTERS))
-            stop = arguments.end() if arguments else found.start()
+            arguments = re.match(_ARGUMENTS, masked[stop : min(end, stop + _MOST_CHARACTERS)])
+            stop = stop + arguments.end() if arguments else found.start()
         if found.start() >= position and (parsed := color.parse(masked[found.start() : stop])):
             current = [current, *_PROPERTY.findall(masked, position, found.start())][-1]
             position = stop
