@@ -1,0 +1,103 @@
+import pytest
+
+from support import SETTINGS, Link
+
+GATE = "agents-md-sibling"
+RULES = "# Rules\n"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"AGENTS.md": RULES},
+        {"CLAUDE.md": RULES, "pkg/CLAUDE.md": RULES},
+        {"AGENTS.md": RULES, ".claude/CLAUDE.md": "@../AGENTS.md\n"},
+        {"pkg/AGENTS.md": RULES, "pkg/CLAUDE.md": "See **@./AGENTS.md#top** first"},
+        {"pkg/AGENTS.md": RULES, "pkg/CLAUDE.md": "\ufeff@AGENTS.md\r\n"},
+        {"pkg/AGENTS.md": RULES, "pkg/.claude/CLAUDE.md": "@../AGENTS.md\n"},
+        {"pkg/AGENTS.md": RULES, "pkg/CLAUDE.md": "@via.md", "pkg/via.md": "@AGENTS.md"},
+        {"pkg/AGENTS.md": RULES, "pkg/CLAUDE.md": Link("AGENTS.md")},
+        {"pkg/CLAUDE.md": RULES, "pkg/AGENTS.md": Link("CLAUDE.md")},
+        {"vendor/AGENTS.md": RULES, SETTINGS: 'exclude = ["vendor/**"]'},
+    ],
+)
+def test_passes(repo, files):
+    assert repo.stage(files).run(GATE) == (0, "", "")
+
+
+def test_a_lone_nested_file_is_named_as_it_is_spelt(repo):
+    result = repo.stage({"año/AGENTS.md": RULES}).run(GATE)
+    assert result.code == 1
+    assert result.out.startswith("año/AGENTS.md: error:") and "[missing-sibling]" in result.out
+
+
+@pytest.mark.parametrize(
+    ("claude", "hint"),
+    [
+        ("```\n@AGENTS.md\n```\n", "in code"),
+        ("<!-- @AGENTS.md -->\n", "comment"),
+        ("Read `@AGENTS.md`", "in code"),
+        (RULES, "a copy"),
+        ("AGENTS.md", "flattened link"),
+        ("Read @AGENTS.md.", "full stop"),
+        ("@agents.md", "letter case"),
+        ("See [the rules](AGENTS.md)", "add the line @AGENTS.md"),
+    ],
+)
+def test_what_does_not_load_it(repo, claude, hint):
+    finding = repo.stage({"AGENTS.md": RULES, "CLAUDE.md": claude}).only(GATE)
+    assert (finding["code"], finding["path"]) == ("missing-import", "CLAUDE.md")
+    assert hint in finding["hint"]
+
+
+def test_an_import_of_a_deleted_agents_md(repo):
+    finding = repo.stage({"pkg/CLAUDE.md": "# A\n\n@AGENTS.md\n"}).only(GATE)
+    assert (finding["code"], finding["line"]) == ("orphan-import", 3)
+
+
+@pytest.mark.parametrize("target", ["AGENTS.md", "CLAUDE.md", "../../outside.md", "/etc/hostname"])
+def test_links_to_nothing(repo, target):
+    (repo.path.parent / "outside.md").write_text(RULES)
+    repo.stage({"pkg/CLAUDE.md": Link(target)})
+    assert repo.codes(GATE) == [("dangling-link", "pkg/CLAUDE.md")]
+
+
+def test_fix_writes_but_does_not_stage(repo):
+    repo.commit(
+        {"AGENTS.md": RULES, "a/AGENTS.md": RULES, "b/AGENTS.md": RULES, "b/CLAUDE.md": "Own\r\n"}
+    )
+    result = repo.run(GATE, "--fix")
+    assert result.code == 1
+    assert "git add CLAUDE.md a/CLAUDE.md b/CLAUDE.md" in result.err
+    assert repo.read("CLAUDE.md") == repo.read("a/CLAUDE.md") == "@AGENTS.md\n"
+    assert repo.read("b/CLAUDE.md") == "@AGENTS.md\r\n\r\nOwn\r\n"
+    assert repo.git("diff", "--cached") == ""
+
+    assert repo.run(GATE, "--fix").code == 1
+    assert repo.read("a/CLAUDE.md") == "@AGENTS.md\n"
+    assert repo.stage().run(GATE, "--fix") == (0, "", "")
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("AGENTS.md", "@AGENTS.md\n"),
+        ("```\nopen", "@AGENTS.md\n\n```\nopen"),
+        ("---\na: é\n---\nText\n", "---\na: é\n---\n@AGENTS.md\n\nText\n"),
+        ("\ufeffText\n", "\ufeff@AGENTS.md\n\nText\n"),
+    ],
+)
+def test_fix_puts_the_line_where_it_loads(repo, before, after):
+    repo.stage({"AGENTS.md": RULES, "CLAUDE.md": before}).run(GATE, "--fix")
+    assert repo.read("CLAUDE.md") == after
+
+
+def test_fix_keeps_an_untracked_file(repo):
+    repo.stage({"a/AGENTS.md": RULES}).write({"a/CLAUDE.md": "Mine\n"}).run(GATE, "--fix")
+    assert repo.read("a/CLAUDE.md") == "@AGENTS.md\n\nMine\n"
+
+
+def test_fix_never_writes_through_a_link(repo):
+    repo.stage({"a/AGENTS.md": RULES, "a/CLAUDE.md": Link("../other.md"), "other.md": "Other\n"})
+    assert "is a link" in repo.only(GATE, "--fix")["hint"]
+    assert repo.read("other.md") == "Other\n"

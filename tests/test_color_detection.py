@@ -1,0 +1,94 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from context_gates.tokens.scan import literals
+
+# Small source files, model-labelled. `expect` lists the literals to report, in order.
+CASES = [
+    json.loads(line)
+    for line in (Path(__file__).parent / "data/colors.jsonl").read_bytes().splitlines()
+]
+
+
+def found(name, text):
+    return [literal.written for literal in literals.find(name, text)]
+
+
+def test_the_labelled_cases_through_the_hook(repo):
+    expected = {f"{case['id']}/{case['file']}": case["expect"] for case in CASES}
+    repo.stage({**dict(zip(expected, (case["text"] for case in CASES), strict=True)), "t.css": ""})
+    reported = {path: [] for path in expected}
+    for finding in repo.findings("raw-colors", "--tokens", "t.css"):
+        reported[finding["path"]].append(finding["data"]["literal"])
+    assert reported == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("a.css", "@supports (color: oklch(0 0 0)) { a { color: #111 } }", "#111"),
+        ("a.css", "a { color: #12345; fill: #1234567; top: #fffg }", ""),
+        ("a.css", "a { @apply bg-[#111]; }", "#111"),
+        (
+            "a.less",
+            ".m(@c: #111; @d: #222) { } .a { .m(#333; #444); #abc > .m(); }",
+            "#111 #222 #333 #444",
+        ),
+        ("a.sass", "/* #111\n   #222\n#abc,\n#def\n  +ring(#333)\n", "#333"),
+        ("a.mts", "enum C { A = '#111' }; let x = <T>y; f('#222' as const)", "#111 #222"),
+        ("a.cjs", "f('Fixes: #123', '#1234', { label: '#482', text: '#333' })", "#333"),
+        ("a.js", "if (location.hash === '#abc') $('#def'); switch (url.hash) { case '#123': }", ""),
+        ("a.js", "a.setAttribute('href', '#abc'); a.setAttribute('fill', '#add')", "#add"),
+        (
+            "a.js",
+            "g = { from: '#111', to: '#222' }; s = '0 0 4px #333, inset 0 0 0 #444'",
+            "#111 #222 #333 #444",
+        ),
+        ("a.js", 'h = `<a href="#abc" style="color:#111">#222</a>`', "#111"),
+        ("a.js", "u = 'data:image/svg+xml,<svg fill=\"#111\"/>'", ""),
+        (
+            "a.jsx",
+            "<Link to='#abc' className='[&_#add]:p-0 [color:#111] data-[x=#def]:p-0' />",
+            "#111",
+        ),
+        (
+            "a.html",
+            "<meta name=theme-color content=#111><i title='#222' data-bs-target='#abc'>",
+            "#111",
+        ),
+        (
+            "a.svelte",
+            "<a style=\"color: {on ? '#111' : x}; fill: #222\" href={'#abc'}>",
+            "#111 #222",
+        ),
+        # Syntax errors.
+        (
+            "a.css",
+            "a { color: #111\n b { fill: #222; content: 'open\n; stroke: #333",
+            "#111 #222 #333",
+        ),
+        (
+            "a.tsx",
+            "function ( { const a = '#111';\n<div><p>\nconst b = '#222' // '#333'",
+            "#111 #222",
+        ),
+        # Exceptions.
+        ("a.css", "a{color:#111} /* raw-colors: ignore */\nb{color:#222}", "#222"),
+        ("a.js", "// raw-colors: ignore-next-line\nf('#111')\nf('#222')", "#222"),
+        ("a.html", "<a style='color:#111'>\n<!-- raw-colors: ignore-file -->", ""),
+        ("a.js", "f('#111', 'raw-colors: ignore')", "#111"),
+    ],
+)
+def test_more_of_each_kind(name, text, expected):
+    assert found(name, text) == expected.split()
+
+
+@pytest.mark.parametrize("unclosed", ["rgb(", "/*", "`", "url(", "<a b='", "'#fff'+"])
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [("a.scss", "a{color:#111}"), ("a.tsx", "f('#111');"), ("a.vue", "<i fill='#111'>")],
+)
+def test_thousands_of_unclosed_marks_hide_nothing_before_them(name, start, unclosed):
+    assert found(name, f"{start}\n{unclosed * 5_000}")[0] == "#111"

@@ -1,0 +1,132 @@
+import pytest
+
+from support import Link, place
+
+GATE = "context-refs"
+FILES = {
+    "notes.md": "",
+    "docs/a.md": "",
+    "docs/my notes.md": "",
+    "src/ui/button.ts": "",
+    "LICENSE": "",
+    ".gitignore": "local.md\ndist/\nscratch/\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "hint"),
+    [
+        ("CLAUDE.md", "See @notes.md: steps", "colon"),
+        ("CLAUDE.md", "(see @docs/a.md).", "write @docs/a.md,"),
+        ("CLAUDE.md", "@Docs/A.md", "write @docs/a.md"),
+        ("CLAUDE.md", "@docs/my notes.md too", "write @docs/my\\ notes.md"),
+        ("CLAUDE.md", "@docs\\a.md", "write @docs/a.md"),
+        ("CLAUDE.md", "@docs/a", "write @docs/a.md"),
+        ("CLAUDE.md", "@/docs/a.md", "write @docs/a.md"),
+        ("CLAUDE.md", "@old/a.md", "did you mean @docs/a.md?"),
+        ("CLAUDE.md", "@gone.md", "git add"),
+        ("CLAUDE.md", "@./gone", "git add"),
+        ("CLAUDE.md", "@src/gone.ts", "git add"),
+        ("CLAUDE.md", "@package.json", "git add"),
+        (".claude/CLAUDE.md", "@docs/a.md", "write @../docs/a.md"),
+        ("GEMINI.md", "@gone.md", "git add"),
+    ],
+)
+def test_broken_imports(repo, path, text, hint):
+    finding = repo.stage({**FILES, path: f"# é\n\n{text}\n"}).only(GATE)
+    assert (finding["code"], place(finding)) == ("broken-import", (3, text.index("@") + 1))
+    assert hint in finding["hint"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Install @scope/pkg and ask @alice",
+        "Mail a@example.com, or @jane.doe, or @org/team.",
+        "Use @app.route('/a.json'), @pytest.fixture, @Override and @license",
+        "Add @types/node@20.1.0 and @scope/pkg/dist/style.css",
+        "Import from @/components/Button or @src/ui",
+        "@local.md and @scratch/todo.md",
+        "@docs/my\\ notes.md @LICENSE @docs/a.md#top @docs/",
+        '`@gone.md` "@gone.md" \\@gone.md <!-- @gone.md -->\n\n    @gone.md',
+        "@path/to/file.md @docs/<name>.md",
+        "[a](docs/a.md#x) [b](docs/) [c](<docs/my notes.md>) [d](docs/my%20notes.md?x)",
+        "[a](https://example.com/x.md) [b](#top) [c](mailto:a@b.c) [d](../../issues) [e](url)",
+        "[a](dist/x.js) `[b](gone.md)`",
+        "`gone.ts` `ui/button.ts` `src/*.ts` `src/<name>.ts` `dist/a.js` `src/ui/button.ts:12`",
+        "`feat/login` `src/ui/button` `application/json` `other/repo.js` `./gone.js`",
+        "Name it after the feature, e.g. `src/ui/card.ts`. Create `docs/plan.md` first.",
+    ],
+)
+def test_prose_is_left_alone(repo, text):
+    assert repo.stage({**FILES, "CLAUDE.md": text}).run(GATE) == (0, "", "")
+
+
+@pytest.mark.parametrize(
+    "target", ["~/.claude/mine.md", "/home/me/rules", "../up.md", "C:\\a\\b.md"]
+)
+def test_imports_from_outside_are_warnings(repo, target):
+    finding = repo.stage({"CLAUDE.md": f"@{target}"}).only(GATE)
+    assert (finding["code"], finding["severity"]) == ("outside-import", "warning")
+    assert repo.only(GATE, "--strict")["severity"] == "error"
+
+
+@pytest.mark.parametrize(("entry", "last"), [("CLAUDE.md", 4), ("GEMINI.md", 5)])
+def test_too_deep(repo, entry, last):
+    repo.stage({entry: "@1.md", **{f"{n}.md": f"@{n + 1}.md" for n in range(1, 8)}})
+    assert repo.codes(GATE) == [("import-too-deep", f"{last}.md")]
+
+
+def test_a_shorter_route_saves_a_deep_file(repo):
+    chain = {f"{n}.md": f"@{n + 1}.md" for n in range(1, 5)}
+    assert repo.stage({"CLAUDE.md": "@1.md @5.md", **chain, "5.md": ""}).codes(GATE) == []
+
+
+def test_a_cycle_is_one_warning_and_a_diamond_is_none(repo):
+    repo.stage({"CLAUDE.md": "@a.md @b.md", "a.md": "@c.md", "b.md": "@c.md", "c.md": ""})
+    assert repo.codes(GATE) == []
+    finding = repo.stage({"c.md": "@a.md"}).only(GATE)
+    assert finding["code"] == "import-cycle" and "a.md -> c.md -> a.md" in finding["message"]
+
+
+@pytest.mark.parametrize(
+    "text", ["[a](docs/a.md)", "![a](./docs/a.md)", "[a][r]\n\n[r]: docs/a.md"]
+)
+def test_renaming_the_target_of_a_link_is_refused(repo, text):
+    repo.commit({"CLAUDE.md": "@more.md", "more.md": text, "docs/a.md": "A"})
+    assert repo.codes(GATE) == []
+    finding = repo.stage({"docs/a.md": None, "guide/a.md": "A"}).only(GATE)
+    assert (finding["code"], finding["path"]) == ("dead-link", "more.md")
+    assert "guide/a.md" in finding["hint"]
+
+
+def test_deleting_an_import_without_an_extension_is_refused(repo):
+    repo.commit({"CLAUDE.md": "@README", "README": ""}).stage({"README": None})
+    assert repo.codes(GATE) == [("broken-import", "CLAUDE.md")]
+
+
+@pytest.mark.parametrize("path", ["src/gone.ts", "src/old/", "./src/ui/old-name.ts:3"])
+def test_dead_paths_are_warnings(repo, path):
+    finding = repo.stage({**FILES, "AGENTS.md": f"The logic is in `{path}`."}).only(GATE)
+    assert (finding["code"], finding["severity"]) == ("dead-path", "warning")
+
+
+def test_the_files_of_other_tools_have_links_but_no_imports(repo):
+    names = [".cursor/rules/a.mdc", ".github/copilot-instructions.md"]
+    repo.stage(dict.fromkeys(names, "@gone.md [a](gone.md)"))
+    assert repo.codes(GATE) == [("dead-link", name) for name in names]
+
+
+def test_imported_code_is_not_read_as_prose(repo):
+    repo.stage({"CLAUDE.md": "@a.ts", "a.ts": "handlers[0](event.data)\n@gone.md"})
+    assert repo.codes(GATE) == []
+
+
+def test_two_names_for_one_file_give_one_finding(repo):
+    repo.stage({"AGENTS.md": "@gone.md", "CLAUDE.md": Link("AGENTS.md")})
+    assert repo.codes(GATE) == [("broken-import", "AGENTS.md")]
+
+
+def test_an_override_hides_agents_md(repo):
+    repo.stage({"a/AGENTS.md": "", "a/AGENTS.override.md": "", "b/AGENTS.override.md": ""})
+    assert repo.codes(GATE) == [("hidden-by-override", "a/AGENTS.md")]

@@ -1,0 +1,240 @@
+"""Seeded property tests of the scanners, JSON positions, imports, logs and the baseline."""
+
+import json
+import re
+from collections import Counter
+
+from hypothesis import given
+from hypothesis import strategies as st
+from jsonschema import Draft202012Validator
+
+from context_gates.core import baseline, jsonfile, paths
+from context_gates.core.findings import Finding
+from context_gates.core.git import FILE, Entry
+from context_gates.core.settings import Log
+from context_gates.core.tree import Tree
+from context_gates.instructions import markdown
+from context_gates.instructions.loading import Instructions
+from context_gates.memory import entries, history, trimming
+from context_gates.specs import quick
+from context_gates.tokens import color
+from context_gates.tokens.scan import literals
+from context_gates.tokens.scan.languages import LANGUAGES
+
+
+def soup(*pieces):
+    return st.lists(st.sampled_from(pieces), max_size=30).map("".join)
+
+
+def nested(leaves, keys):
+    return st.recursive(
+        leaves,
+        lambda x: st.lists(x, max_size=3) | st.dictionaries(keys, x, max_size=3),
+        max_leaves=8,
+    )
+
+
+SOURCE = soup(
+    *"{}();:,'\"`\\\n <>=é🎨",
+    "/*",
+    "*/",
+    "//",
+    "${",
+    "#{",
+    "#fff",
+    "rgb(",
+    "1,2,3",
+    "color",
+    "url(",
+    "<a ",
+    "<style>",
+    "<script>",
+    "css`",
+    "a-[",
+    "]",
+)
+
+
+@given(st.sampled_from(sorted(LANGUAGES)), SOURCE)
+def test_any_source_is_scanned_and_each_literal_is_where_it_is_said_to_be(suffix, text):
+    for literal in literals.find(f"a{suffix}", text):
+        assert text.startswith(literal.written, literal.offset)
+        assert re.fullmatch(r"#f+|rgb\(.*\)", literal.written, re.DOTALL)
+
+
+@given(
+    st.lists(
+        st.tuples(st.booleans(), st.binary(min_size=3, max_size=3), st.text("é🎨 a", max_size=4))
+    )
+)
+def test_colours_are_found_in_code_and_never_in_comments(items):
+    for name, code in (("a.scss", "a {{ color: {} }}"), ("a.tsx", "f({{ color: '{}' }});")):
+        lines = [code.format(f"#{rgb.hex()}") for _, rgb, _ in items]
+        text = "".join(
+            f"/* {noise} */ {line}\n" if is_code else f"// {noise} {line}\n"
+            for line, (is_code, _, noise) in zip(lines, items, strict=True)
+        )
+        expected = [f"#{rgb.hex()}" for is_code, rgb, _ in items if is_code]
+        assert [literal.written for literal in literals.find(name, text)] == expected
+
+
+@given(st.binary(min_size=3, max_size=3))
+def test_spellings_of_one_colour_are_equal(rgb):
+    percents = " ".join(f"{channel / 2.55:.4f}%" for channel in rgb)
+    spellings = (f"#{rgb.hex().upper()}ff", f"rgba{(*rgb, 1)}", f"rgb({percents})")
+    assert set(map(color.parse, spellings)) == {color.Color("rgb", tuple(rgb))}
+
+
+@given(
+    nested(st.none() | st.integers() | st.text(), st.text()),
+    st.sampled_from([None, 1]),
+    st.booleans(),
+)
+def test_each_json_value_is_at_its_place(value, indent, ensure_ascii):
+    text = json.dumps(value, indent=indent, ensure_ascii=ensure_ascii)
+    file = jsonfile.parse("a.json", text)
+    for pointer, inner in jsonfile.walk(value):
+        line, column = file.place(pointer)
+        rest = "\n".join(text.split("\n")[line - 1 :])[column - 1 :]
+        assert json.JSONDecoder().raw_decode(rest)[0] == inner
+
+
+@given(soup(*'{}[]:,"\\ \n10-.e', '"a"', "true", "/"))
+def test_the_json_scanner_refuses_what_the_standard_parser_refuses(text):
+    try:
+        json.loads(text)
+    except ValueError:
+        try:
+            jsonfile.parse("a.json", text)
+        except jsonfile.InvalidJson as error:
+            assert 1 <= error.line <= text.count("\n") + 1
+        else:
+            raise AssertionError("accepted") from None
+    else:
+        assert jsonfile.parse("a.json", text).place(()) >= (1, 1)
+
+
+KEYS = st.sampled_from("ab")
+SCHEMAS = st.recursive(
+    st.booleans()
+    | st.sampled_from(
+        [{"type": name} for name in ("string", "integer", "number", "object", "array")]
+    )
+    | st.sampled_from(
+        [{"enum": ["a", 1]}, {"const": "a"}, {"required": ["a"]}, {"minLength": 1}, {"maxItems": 1}]
+    ),
+    lambda inner: st.fixed_dictionaries(
+        {},
+        optional={
+            "properties": st.dictionaries(KEYS, inner),
+            "anyOf": st.lists(inner, min_size=1, max_size=2),
+            **dict.fromkeys(("items", "additionalProperties", "not"), inner),
+        },
+    ),
+    max_leaves=5,
+)
+
+
+@given(SCHEMAS, st.lists(nested(st.sampled_from(["", "a", 1, 1.5, True, None]), KEYS), max_size=5))
+def test_the_quick_check_accepts_nothing_that_jsonschema_refuses(schema, values):
+    accepted = [value for value in values if quick.is_certainly_valid(value, schema, {}, 100)]
+    assert all(map(Draft202012Validator(schema).is_valid, accepted))
+
+
+@given(soup(*"\n `*[]é>", "\n\n", "```", "<!--", "-->", "    ", "---\n", "@a.md", "- "))
+def test_the_short_parse_finds_the_same_imports(text):
+    assert markdown.mentions(text) == markdown.parse(text).mentions
+    assert all(text.startswith(f"@{each.written}", each.offset) for each in markdown.mentions(text))
+
+
+class MemoryTree(Tree):
+    def __init__(self, files):
+        super().__init__("", dict.fromkeys(files, Entry(FILE, "")))
+        self.files = files
+
+    def read(self, path, limit=0):
+        return self.files[path].encode()
+
+
+NAMES = ["CLAUDE.md", "a.md", "d/b c.md", "d/e/f", "d/é.md", "g/h_i_j.md", "k.md"]
+
+
+@given(st.fixed_dictionaries(dict.fromkeys(NAMES, st.lists(st.sampled_from(NAMES), max_size=2))))
+def test_exactly_the_files_within_four_hops_load(graph):
+    def text(name):
+        return " ".join(
+            markdown.spell_import(paths.relative(to, paths.parent(name))) for to in graph[name]
+        )
+
+    reached = {"CLAUDE.md"}
+    for _ in range(4):
+        reached |= {to for name in reached for to in graph[name]}
+    assert (
+        Instructions(MemoryTree({name: text(name) for name in NAMES})).launch.files.keys()
+        == reached
+    )
+
+
+ENTRY = st.tuples(
+    st.sampled_from(["", "[a · 2026-01-01] ", "[b - 2026-02-01] ", "[c | 2026-06-01] "]),
+    st.sampled_from(["x", "é y", "z\n  more", "w\n  - sub\n\n  ```\n  - code\n  ```"]),
+    st.sampled_from(["\n", "\n\n", "\n\n### Sub\n"]),
+)
+
+
+@given(
+    st.lists(ENTRY, max_size=12),
+    st.sampled_from(["\n", "\r\n"]),
+    st.integers(0, 300),
+    st.booleans(),
+)
+def test_no_log_loses_or_doubles_an_entry(items, end, max_bytes, is_killed):
+    def trimmed(hot, archive):
+        hot, archive = entries.parse("h", hot), entries.parse("a", archive)
+        return trimming.move(
+            log, hot, trimming.overdue(log, hot, hot.entries, archive, {"b"}), archive
+        )
+
+    def texts(data):
+        return Counter(entry.text for entry in entries.parse("x", data).entries)
+
+    log = Log("h", "a", max_bytes=max_bytes)
+    original = (
+        "".join(f"- {tag}{body}{gap}" for tag, body, gap in items)
+        .rstrip("\n")
+        .replace("\n", end)
+        .encode()
+    )
+    outcome = trimmed(original, b"")
+    if is_killed:
+        outcome = trimmed(original, outcome.archive)
+    assert texts(original).total() == len(items)
+    assert texts(outcome.hot) + texts(outcome.archive) == texts(original)
+    assert all(original[each.start : each.end] in outcome.archive for each in outcome.moved)
+    assert b"[b" not in outcome.archive and outcome.hot.count(b"###") == original.count(b"###")
+    before, after = (
+        entries.parse("x", data).entries
+        for data in (original, outcome.hot + b"\n\n" + outcome.archive)
+    )
+    assert not list(history.dropped(before, after, set()))
+
+
+FINDINGS = st.lists(
+    st.builds(
+        lambda path, line, key: Finding("code", path, "", "", line, keys=(key,), gate="gate"),
+        st.sampled_from(["a", 'é"\n', "\udcff"]),
+        st.integers(1, 9),
+        st.sampled_from(["", "k"]),
+    ),
+    max_size=8,
+)
+
+
+@given(FINDINGS, FINDINGS)
+def test_a_baseline_hides_exactly_what_it_recorded(old, new):
+    recorded = baseline.parse(baseline.dump(baseline.record(old)))
+    assert baseline.dump(recorded) == baseline.dump(baseline.record(reversed(old)))
+    assert len(baseline.subtract([*new, *old], recorded)) == len(new)
+    pruned = baseline.prune(recorded, baseline.record(new))
+    assert all(debt.times <= recorded[identity].times for identity, debt in pruned.items())
+    assert baseline.subtract(new, pruned) == baseline.subtract(new, recorded)

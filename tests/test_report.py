@@ -1,0 +1,94 @@
+import json
+
+import pytest
+
+from support import SETTINGS, sized
+
+FILES = {
+    "CLAUDE.md": sized(400, "@AGENTS.md @docs/b.md\n"),
+    "AGENTS.md": sized(800, "@docs/a.md\n"),
+    "docs/a.md": sized(100),
+    "docs/b.md": sized(100),
+    "api/AGENTS.md": sized(200),
+    "api/CLAUDE.md": "@AGENTS.md\n",
+    "web/AGENTS.md": sized(200),
+    ".claude/rules/ts.md": "---\npaths: '*.ts'\n---\n",
+    "GEMINI.md": "@docs/a.md\n",
+    ".cursor/rules/always.mdc": "---\nalwaysApply: true\n---\n",
+    ".cursor/rules/py.mdc": "---\nglobs: *.py\n---\n",
+    ".github/copilot-instructions.md": "",
+    ".github/instructions/api.instructions.md": '---\napplyTo: "api/**"\n---\n',
+}
+
+
+def data(repo, *args):
+    return json.loads(repo.run("report", "--format", "json", *args).out)
+
+
+def test_the_tree_fits_80_columns(repo):
+    lines = repo.stage({**FILES, f"{'long/' * 20}CLAUDE.md": ""}).run("report").out.splitlines()
+    assert max(map(len, lines)) < 80
+    assert [line[:20].rstrip() for line in lines[2:7]] == [
+        "At launch",
+        "  CLAUDE.md",
+        "  ├─ AGENTS.md",
+        "  │  └─ docs/a.md",
+        "  └─ docs/b.md",
+    ]
+    assert lines[7].split() == ["total", "1,400", "350"]
+    assert lines[8].endswith("1,400 / 24,000 bytes, 22,600 left")
+
+
+@pytest.mark.parametrize(
+    ("tool", "launch", "on_demand"),
+    [
+        (
+            "claude",
+            "CLAUDE.md AGENTS.md docs/a.md docs/b.md",
+            "api/CLAUDE.md api/AGENTS.md .claude/rules/ts.md",
+        ),
+        ("codex", "AGENTS.md api/AGENTS.md", ""),
+        ("gemini", "GEMINI.md docs/a.md", ""),
+        ("cursor", "AGENTS.md .cursor/rules/always.mdc", "api/AGENTS.md"),
+        ("copilot", ".github/copilot-instructions.md", ".github/instructions/api.instructions.md"),
+    ],
+)
+def test_what_each_tool_loads_for_a_path(repo, tool, launch, on_demand):
+    first, *rest = data(repo.stage(FILES), "--tool", tool, "--for", "api/src/new.ts")["sections"]
+    assert [file["path"] for file in first["files"]] == launch.split()
+    assert [file["path"] for each in rest for file in each["files"]] == on_demand.split()
+
+
+def test_warnings(repo):
+    repo.stage({"AGENTS.md": "@mine.md", ".gitignore": "CLAUDE.local.md\nmine.md"})
+    repo.write({"CLAUDE.local.md": "", "mine.md": "", "a/CLAUDE.md": ""})
+    local, untracked, imported = data(repo)["warnings"]
+    assert "CLAUDE.local.md is ignored" in local and "stops Claude Code from reading" in local
+    assert untracked.startswith("a/CLAUDE.md is untracked")
+    assert imported.startswith("mine.md is ignored")
+    assert "web/AGENTS.md never loads" in data(repo.stage(FILES))["warnings"][0]
+
+
+def test_before_and_after_for_a_pull_request(repo):
+    repo.commit(FILES).git("checkout", "-qb", "topic")
+    repo.commit({"docs/a.md": sized(150), "a|b/CLAUDE.md": "x"})
+    table = repo.run("report", "--format", "markdown", "--base", "main").out
+    assert "| docs/a.md | at launch | 100 | 150 | +50 | 38 |" in table
+    assert "| **Total** | at launch | 1,400 | 1,450 | +50 |" in table
+    assert "| a\\|b/CLAUDE.md | in a\\|b/ | 0 | 1 | +1 | 1 |" in table
+
+
+def test_memory_has_budget_lines_and_archives_stand_apart(repo):
+    settings = '[memory]\nalways = ["m/a.md"]\nagents = ["p/*.md"]\n'
+    settings += '[[memory.logs]]\nhot = "m/log.md"\narchive = "m/old.md"\n'
+    files = {"m/a.md": sized(40), "p/dev.md": sized(80), "m/log.md": sized(7), "m/old.md": sized(9)}
+    report = data(repo.stage({SETTINGS: settings, **files}))
+    lines = [(each["label"], each["actual"], each["limit"]) for each in report["memory"]]
+    assert lines == [("always", 10, 2_000), ("p/dev.md", 30, 8_000), ("m/log.md", 7, 10_000)]
+    assert [each["path"] for each in report["archives"]] == ["m/old.md"]
+    assert "Archives (not counted)" in repo.run("report").out
+
+
+def test_an_ascii_console_gets_ascii_art(repo):
+    result = repo.stage(FILES).spawn("context-gates", "report", PYTHONIOENCODING="ascii")
+    assert "|- AGENTS.md" in result.out and "\\u" not in result.out
