@@ -82,6 +82,7 @@ MODES = {"$extensions": {"x": {"modes": {"light": "#fff", "dark": "#000"}}}}
             "var(--ds-c)",
         ),
         ({"a.json": {"old": {"$deprecated": True, "a": color("#f00")}}}, "#f00", "no token"),
+        ({"a.json": {"$type": "Color", "a": color("#f00")}}, "#f00", "var(--ds-a)"),
         ({"a.json": {"$type": "string", "a": color("#f00")}}, "#f00", "no token"),
         (
             {"a.json": {"aB": {"value": "#f00"}, "c": {"value": "{aB.value}"}}},

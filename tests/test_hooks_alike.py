@@ -58,6 +58,7 @@ def test_settings_as_people_save_them(repo, encoding):
         ('exclude = "vendor"', "must be a list"),
         ('[tokens]\nfiles = ["../t.json"]', "inside the project"),
         ('[[memory.logs]]\nhot = "a.md"', "needs the key `archive`"),
+        ('[tokens]\nprefix = "ds."', "start of a CSS name"),
         ("[memory.logs]", "[[memory.logs]]"),
         ("a = ", "not valid TOML"),
     ],

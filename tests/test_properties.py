@@ -184,7 +184,7 @@ ENTRY = st.tuples(
 
 @given(
     st.lists(ENTRY, max_size=12),
-    st.sampled_from(["\n", "\r\n"]),
+    st.sampled_from(["\n", "\r\n", "\r"]),
     st.integers(0, 300),
     st.booleans(),
 )

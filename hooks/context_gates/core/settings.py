@@ -24,6 +24,13 @@ def _name_pattern(written: str) -> str:
     return options.project_path(written)
 
 
+def _prefix(written: str) -> str:
+    prefix = written.strip("- ")
+    if not all(character.isalnum() or character in "-_" for character in prefix):
+        raise ValueError('must be the start of a CSS name, such as "ds"')
+    return prefix
+
+
 NamePattern = Annotated[str, _name_pattern]
 
 
@@ -43,9 +50,7 @@ class Components(NamedTuple):
 
 class Tokens(NamedTuple):
     files: Annotated[tuple[ProjectPath, ...], "the token files", Flag("--tokens")] = ()
-    prefix: Annotated[
-        str, "what the tokens' CSS names start with", lambda written: written.strip("- ")
-    ] = ""
+    prefix: Annotated[str, "what the tokens' CSS names start with", _prefix] = ""
 
 
 class Log(NamedTuple):

@@ -12,6 +12,7 @@ from context_gates.instructions import markdown
 
 _MARKER = re.compile(r"\s*(?:[-*+]|\d+[.)])\s*")
 _TAG = re.compile(r"\[\s*([^\s\[\]\u00b7|]+?)\s*[\u00b7|-]\s*(\d{4}-\d\d-\d\d)\s*\]", re.ASCII)
+_LONE_CR = re.compile(r"\r(?!\n)")
 _NON_ASCII_AS_X = bytes(byte if byte < 0x80 else ord("x") for byte in range(256))
 
 
@@ -71,11 +72,11 @@ def parse(path: str, data: bytes) -> Parsed:
     parsed = Parsed(data, [], [])
     top = len(codecs.BOM_UTF8) if data.startswith(codecs.BOM_UTF8) else 0
     # In ASCII, offsets in the text are offsets in the file, whatever its encoding.
-    text = data[top:].translate(_NON_ASCII_AS_X).decode()
+    text = _LONE_CR.sub("\n", data[top:].translate(_NON_ASCII_AS_X).decode())
     frontmatter = markdown.FRONTMATTER.match(text)
     skipped = frontmatter.end() if frontmatter else 0
-    text = "\n" * (top + skipped) + text[skipped:]
-    depth, line, counted = 0, 1, 0
+    depth, line, counted = 0, 1 + text.count("\n", 0, skipped), top + skipped
+    text = "\n" * counted + text[skipped:]
     for event, where in pyromark.events_with_range(text):
         kind, tag, detail = markdown.unpack(event)
         depth += (kind == "Start") - (kind == "End")
@@ -84,7 +85,7 @@ def parse(path: str, data: bytes) -> Parsed:
             parsed.headings.append(Heading(where["start"], detail["level"], _plain_title(title)))
         elif (kind, tag, depth) == ("Start", "Item", 2):
             start, end = _whole_lines(text, where["start"], where["end"])
-            line += data.count(b"\n", counted, start)
+            line += text.count("\n", counted, start)
             counted = start
             parsed.entries.append(_entry(decode(path, data[start:end]), start, end, line))
     return parsed

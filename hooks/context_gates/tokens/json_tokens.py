@@ -53,8 +53,9 @@ class Reader:
             path = ".".join(scope.path).removesuffix(".$root")
             name = css_name(path, self._prefix)
             value = node["value"] if is_legacy else node.get("$value", node)
+            is_color = not kind or "color" in str(kind).lower()
             for mode, each in (_modes(node) or {"": value}).items():
-                css, fallback = self._css(each, 0) if kind in (None, "color") else ("", "")
+                css, fallback = self._css(each, 0) if is_color else ("", "")
                 theme = theme_of(*scope.labels, mode)
                 self._found.append(
                     Definition(name, css, theme, self._path, path, None, deprecated, fallback)
