@@ -1,3 +1,5 @@
+import shlex
+
 import pytest
 
 from support import SETTINGS, Link
@@ -90,6 +92,14 @@ def test_fix_writes_but_does_not_stage(repo):
 def test_fix_puts_the_line_where_it_loads(repo, before, after):
     repo.stage({"AGENTS.md": RULES, "CLAUDE.md": before}).run(GATE, "--fix")
     assert repo.read("CLAUDE.md") == after
+
+
+def test_the_command_that_fix_names_works_from_a_subfolder(repo):
+    result = repo.stage({"a/AGENTS.md": RULES, "b\x1b/AGENTS.md": RULES}).run(
+        GATE, "--fix", cwd="a"
+    )
+    repo.git("-C", "a", *shlex.split(result.err.rpartition("run: git")[2]))
+    assert repo.codes(GATE) == []
 
 
 def test_fix_keeps_an_untracked_file(repo):

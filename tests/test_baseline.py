@@ -58,6 +58,18 @@ def test_another_colour_or_one_more_is_new(repo, new):
     assert repo.commit().only("raw-colors")["column"] == new.rindex("#") + 1
 
 
+def test_a_total_stays_recorded_when_another_file_heads_it(repo):
+    record(repo, {"AGENTS.md": "@big.md", "big.md": sized(30_000), "p/CLAUDE.md": sized(17_000)})
+    moved = {"p/CLAUDE.md": "@AGENTS.md", "p/AGENTS.md": sized(16_500)}
+    repo.stage({"CLAUDE.md": "@AGENTS.md", "big.md": sized(29_000), **moved})
+    assert repo.codes("claude-md-size") == []
+
+
+def test_fix_says_that_it_leaves_recorded_findings(repo):
+    result = record(repo, {"a/AGENTS.md": ""}).run("agents-md-sibling", "--fix")
+    assert result.code == 0 and "--no-baseline" in result.err
+
+
 def test_prune_lowers_and_drops_but_never_adds(repo):
     mended = {
         "AGENTS.md": sized(8_500),

@@ -47,6 +47,7 @@ def test_files_that_do_not_double_anything(repo, files):
         f"{RULE}\n===",
         "|" + "---|" * 20,
         "Be brief.",
+        "[docs]: https://example.com/some/long/documentation/page",
         f"```\n{RULE}\n```",
         f"<!-- {RULE} -->",
     ],

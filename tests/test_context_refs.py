@@ -27,6 +27,10 @@ FILES = {
         ("CLAUDE.md", "@gone.md", "git add"),
         ("CLAUDE.md", "@./gone", "git add"),
         ("CLAUDE.md", "@src/gone.ts", "git add"),
+        ("CLAUDE.md", "Run @scripts/setup.sh first", "git add"),
+        ("CLAUDE.md", "@docs/guide", "git add"),
+        ("CLAUDE.md", "See @.env.example", "git add"),
+        ("CLAUDE.md", "See @src/__init__.py now", "git add"),
         ("CLAUDE.md", "@package.json", "git add"),
         (".claude/CLAUDE.md", "@docs/a.md", "write @../docs/a.md"),
         ("GEMINI.md", "@gone.md", "git add"),
@@ -49,6 +53,8 @@ def test_broken_imports(repo, path, text, hint):
         "@local.md and @scratch/todo.md",
         "@docs/my\\ notes.md @LICENSE @docs/a.md#top @docs/",
         '`@gone.md` "@gone.md" \\@gone.md <!-- @gone.md -->\n\n    @gone.md',
+        "@scope/pkg\n@alice\n- @src/ui-kit\n\nUse @scope/chart.js",
+        "Use pnpm.[^1]\n\n[^1]: Mandatory.",
         "@path/to/file.md @docs/<name>.md",
         "[a](docs/a.md#x) [b](docs/) [c](<docs/my notes.md>) [d](docs/my%20notes.md?x)",
         "[a](https://example.com/x.md) [b](#top) [c](mailto:a@b.c) [d](../../issues) [e](url)",
@@ -100,9 +106,10 @@ def test_renaming_the_target_of_a_link_is_refused(repo, text):
     assert "guide/a.md" in finding["hint"]
 
 
-def test_deleting_an_import_without_an_extension_is_refused(repo):
-    repo.commit({"CLAUDE.md": "@README", "README": ""}).stage({"README": None})
-    assert repo.codes(GATE) == [("broken-import", "CLAUDE.md")]
+@pytest.mark.parametrize("target", ["README", "app/[id].tsx", "routes/$id.tsx"])
+def test_deleting_a_target_that_does_not_look_like_a_path_is_refused(repo, target):
+    repo.commit({"CLAUDE.md": f"@{target} [a]({target})", target: ""}).stage({target: None})
+    assert repo.codes(GATE) == [("broken-import", "CLAUDE.md"), ("dead-link", "CLAUDE.md")]
 
 
 @pytest.mark.parametrize("path", ["src/gone.ts", "src/old/", "./src/ui/old-name.ts:3"])

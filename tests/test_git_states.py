@@ -41,7 +41,7 @@ def test_a_conflict_is_reported_only_on_a_file_that_is_needed(repo):
     repo.commit({"CLAUDE.md": "", "x": ""}).git("checkout", "-qb", "topic")
     repo.commit({"CLAUDE.md": "theirs", "x": "theirs"}).git("checkout", "-q", "main")
     repo.commit({"CLAUDE.md": "ours", "x": "ours"}).git("merge", "topic", check=False)
-    assert set(repo.codes("check")) == {("unreadable", "CLAUDE.md")}
+    assert repo.codes("check") == [("unreadable", "CLAUDE.md")]
 
 
 def test_a_linked_worktree_has_its_own_index(repo, tmp_path):

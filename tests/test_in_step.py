@@ -32,7 +32,7 @@ def test_the_manifest_and_the_scripts_list_every_gate():
     assert tuple(MANIFEST) == gates.IDS
 
 
-@pytest.mark.parametrize("gate", map(gates.load, gates.IDS), ids=gates.IDS)
+@pytest.mark.parametrize("gate", [*map(gates.load, gates.IDS)], ids=gates.IDS)
 def test_each_gate(gate):
     hook = MANIFEST[gate.id]
     assert hook["entry"] == gate.id and "pre-push" not in hook["stages"]

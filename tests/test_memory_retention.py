@@ -68,6 +68,14 @@ def test_renaming_the_log_loses_nothing(repo):
     assert repo.stage({SETTINGS: LOG.replace("log.md", "new.md")}).codes(GATE) == []
 
 
+def test_merging_a_rewording_loses_nothing(repo):
+    repo.git("checkout", "-qb", "topic")
+    repo.commit({"log.md": repo.read("log.md").replace("Second", "Reworded") + "- Let in\n"})
+    repo.git("checkout", "-q", "main")
+    repo.commit({"x": ""}).git("merge", "--no-commit", "topic")
+    assert repo.codes(GATE) == []
+
+
 def test_a_loss_earlier_on_the_branch_shows_against_the_base(repo):
     repo.git("checkout", "-qb", "topic")
     assert repo.commit({"log.md": HEAD + ONE + TWO}).codes(GATE) == []

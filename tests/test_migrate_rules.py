@@ -11,7 +11,15 @@ def rule(body, paths="pkg/ui/**"):
 
 @pytest.fixture
 def repo(repo):
-    return repo.commit({"pkg/ui/a.ts": "", "docs/a b.md": "", "docs/c.md": ""})
+    return repo.commit(
+        {
+            "pkg/ui/a.ts": "",
+            "docs/a b.md": "",
+            "docs/c.md": "",
+            "docs/c#.md": "",
+            ".gitignore": "local.md",
+        }
+    )
 
 
 def test_a_rule_moves_and_the_gates_pass(repo):
@@ -60,6 +68,12 @@ def test_a_run_that_was_cut_short_is_finished_without_a_copy(repo):
         ),
         ("[a][r]\n\n[r]: ../../docs/", "[a][r]\n\n[r]: ../docs/"),
         ("é @../../docs/a\\ b.md#x and @alice", "é @../docs/a\\ b.md#x and @alice"),
+        (
+            '<img src="../../docs/c.md"> [a](../../docs/c%23.md)',
+            '<img src="../docs/c.md"> [a](../docs/c%23.md)',
+        ),
+        ("@../../local.md", "@../local.md"),
+        ('<Image src="logo.png" /> on[name](event) [a](url)\n\n[NOTE]: never do that',) * 2,
         ("[other](other.md)", "[other](../docs/AGENTS.md)"),
         ("`[a](b.md)` [w](https://example.com) [t](#top)",) * 2,
     ],
@@ -80,6 +94,7 @@ def test_links_and_imports_keep_working(repo, before, after):
         ({RULE: rule("A", "pkg/**, docs/**")}, "share no folder"),
         ({RULE: rule("A", "gone/**")}, "no folder of the project"),
         ({RULE: rule("A", "../../**")}, "share no folder"),
+        ({RULE: rule("[1]: a.md"), "pkg/ui/AGENTS.md": "[1]: b.md"}, "defines the link [1]"),
         ({RULE: rule("A"), "pkg/ui/ui.spec.json": {}}, "component"),
         ({RULE: rule("A"), "pkg/ui/AGENTS.md": Link("../../docs/c.md")}, "link"),
         ({RULE: rule("é").encode("latin-1")}, "UTF-8"),

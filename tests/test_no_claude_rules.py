@@ -11,6 +11,7 @@ GATE = "no-claude-rules"
         (".claude/rules/a.md", "paths:\n  - pkg/ui/**", "pkg/ui/AGENTS.md"),
         (".claude/rules/x/a.md", 'paths: ["pkg/a/**", "pkg/b/*.{ts,js}"]', "pkg/AGENTS.md"),
         (".claude/rules/a.md", "paths: pkg/a/**/*.ts, pkg/a/x.ts # two", "pkg/a/AGENTS.md"),
+        (".claude/rules/a.md", 'paths: [\n  "pkg/*.ts",\n  "pkg/*.js"\n]', "pkg/AGENTS.md"),
         (".claude/rules/a.md", "paths: pkg/{a,b}/**", "pkg/AGENTS.md"),
         (".claude/rules/a.md", "paths:\r\n- 'pkg/**'\r\nother: 1\r", "pkg/AGENTS.md"),
         (".claude/rules/a.md", "paths: **/*.ts", "the root AGENTS.md"),

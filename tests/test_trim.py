@@ -5,7 +5,11 @@ import pytest
 from support import SETTINGS, Link
 
 HEAD, TAIL = "---\ntags:\n- x\n---\n## Done\n\n", "\n## Next\n\n- stays\n"
-FEATURES = "| slug | status |\n|---|---|\n| a | in_progress |\n| b | done |\n"
+FEATURES = """| Slug | Title | Status |
+|---|---|---|
+| b | Status | done (was in progress) |
+| `a` | A \\| B | in_progress |
+"""
 
 
 def entry(slug, day):
@@ -53,6 +57,14 @@ def test_a_feature_moves_exactly_its_entries(repo):
         "trim", "--feature", "a"
     )
     assert_files(repo, entry("ab", "01-01") + D, A)
+
+
+def test_untagged_words_that_come_again_are_another_entry(repo):
+    archive = f"- Bumped\n{B}"
+    project(repo, "- Bumped\n" + D).commit({"old/log.md": archive})
+    assert "no entry to move" in repo.run("trim").out
+    project(repo, "- Bumped\n" + D, room=1).run("trim")
+    assert repo.read("old/log.md") == archive + "- Bumped\n"
 
 
 def test_a_log_that_cannot_fit_says_why(repo):

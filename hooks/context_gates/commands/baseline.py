@@ -9,7 +9,7 @@ from context_gates.core import baseline, console, disk, output, runner, settings
 from context_gates.core.findings import UNREADABLE
 from context_gates.core.git import Repository
 from context_gates.core.request import Request
-from context_gates.core.words import count, git_add
+from context_gates.core.words import count
 
 EXAMPLE = "context-gates baseline --prune"
 
@@ -50,7 +50,7 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     was = f" (it held {_total(recorded):,})" if stored is not None else ""
     console.say(f"{baseline.FILE} holds {count(_total(debts), 'finding')}{was}.")
     own = [settings.OWN_FILE] if run.settings.source == settings.OWN_FILE else []
-    console.say(f"Next: {git_add([baseline.FILE, *own])}")
+    console.say(f"Next: {disk.git_add(run.tree, [baseline.FILE, *own])}")
     return 0
 
 

@@ -47,10 +47,13 @@ def _judge(gate: Gate, request: Request) -> int:
         if gate.picks_files:
             repo.start_diff()
         run = runner.start(repo, request, gates.TABLES)
-        findings = runner.to_report(runner.run_gate(gate, run), run, request)
+        found = runner.run_gate(gate, run)
+        findings = runner.to_report(found, run, request)
         run.remarks.extend(runner.unstaged_remarks(repo, run))
         if gate.fix and request.fix:
             findings = gate.fix(run, findings)
+            if len(findings) < len(found):
+                run.remarks.append("--fix left the findings in the baseline; add --no-baseline")
     console.out(output.render(findings, request.format, repo.prefix))
     for remark in run.remarks:
         console.warn(gate.id, remark)

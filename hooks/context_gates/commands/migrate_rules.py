@@ -11,11 +11,11 @@ from context_gates.core.git import Repository
 from context_gates.core.request import Request
 from context_gates.core.settings import Components
 from context_gates.core.text import append_block, decode_utf8, line_end
-from context_gates.core.words import git_add, listing
+from context_gates.core.words import listing
 from context_gates.instructions import frontmatter, rules, siblings
 from context_gates.instructions.layout import AGENTS, CLAUDE_RULES, owner
 from context_gates.instructions.loading import Instructions
-from context_gates.instructions.relocation import relocated
+from context_gates.instructions.relocation import link_labels, relocated
 from context_gates.specs import components
 
 EXAMPLE = "context-gates migrate-rules --dry-run"
@@ -46,18 +46,18 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
             console.say(f"The old paths are still named in {listing(mentions)}; update those.")
         if not dry_run:
             removed = set(moves).intersection(repo.tracked())
-            console.say(f"Next: {git_add([*removed, *moves.values(), *unloaded])}")
+            console.say(f"Next: {disk.git_add(run.tree, [*removed, *moves.values(), *unloaded])}")
     return 0
 
 
 def _plan(run: Run, model: Instructions, candidates: list[str]) -> dict[str, str]:
     """Where each rule goes. Those that have no place are told here."""
     known = components.find(run.tree, run.settings[Components])
-    moves = {}
+    moves: dict[str, str] = {}
     for rule in candidates:
         agents = paths.child(rules.home(model, rule), AGENTS)
         try:
-            reason = _obstacle(model, rule, agents)
+            reason = _obstacle(model, rule, agents) or _clash(model, rule, agents, moves)
         except Unreadable as error:
             reason = str(error)
         if component := components.holder(known, agents):
@@ -84,6 +84,15 @@ def _obstacle(model: Instructions, rule: str, agents: str) -> str | None:
     if not (tree.file(agents) and siblings.is_loaded(model, agents)):
         claude = siblings.claude_for(model, agents)
         siblings.with_import(claude, disk.read(tree, claude) or b"", agents)
+    return None
+
+
+def _clash(model: Instructions, rule: str, agents: str, moves: dict[str, str]) -> str | None:
+    own = model.text(rule)
+    for other in (agents, *(each for each in moves if moves[each] == agents)):
+        text = model.text(other) if other in model.tree else ""
+        if shared := link_labels(own) & link_labels(text):
+            return f"it defines the link [{min(shared)}], as {other} does; rename one of them"
     return None
 
 

@@ -13,7 +13,7 @@ from context_gates.core.request import Request
 from context_gates.core.settings import Log
 from context_gates.core.text import decode
 from context_gates.core.tree import Tree
-from context_gates.core.words import count, git_add, listing, shorten
+from context_gates.core.words import count, listing, shorten
 from context_gates.memory import config, entries, features, trimming
 
 EXAMPLE = "context-gates trim --feature checkout-v2 --dry-run"
@@ -51,6 +51,8 @@ def _trim(tree: Tree, log: Log, feature: str | None, *, dry_run: bool) -> bool:
         disk.write(tree, log.archive, outcome.archive, over=old_archive)
         disk.write(tree, log.hot, outcome.hot, over=old_hot)
     _tell(log, outcome, len(old_hot), feature, dry_run=dry_run)
+    if leaving and not dry_run:
+        console.say(f"Next: {disk.git_add(tree, [log.hot, log.archive])}")
     if feature is None and exceeds(len(outcome.hot), log.max_bytes):
         staying = sorted(set(logged).difference(leaving))
         console.warn(PROGRAM, _why_too_large(log, staying, len(outcome.hot)))
@@ -77,8 +79,6 @@ def _tell(
     )
     for entry in outcome.moved:
         console.say(f"  - {shorten(entry.text, 74)}")
-    if not dry_run:
-        console.say(f"Next: {git_add([log.hot, log.archive])}")
 
 
 def _why_too_large(log: Log, staying: list[entries.Entry], size: int) -> str:

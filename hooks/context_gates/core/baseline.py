@@ -73,7 +73,8 @@ def subtract(findings: list[Finding], recorded: Baseline) -> list[Finding]:
 
 
 def _identities(finding: Finding) -> list[Identity]:
-    return [Identity(finding.path, finding.gate, finding.code, key) for key in finding.keys]
+    path = finding.path if finding.folder is None else f"{finding.folder or '.'}/"
+    return [Identity(path, finding.gate, finding.code, key) for key in finding.keys]
 
 
 def _can_be_recorded(finding: Finding) -> bool:

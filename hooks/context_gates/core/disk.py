@@ -1,7 +1,9 @@
 """The only code that writes. It never writes through a link, nor over what was not read."""
 
 import os
+import shlex
 import stat
+from collections.abc import Iterable
 from contextlib import suppress
 
 from context_gates.core import paths
@@ -61,3 +63,14 @@ def remove(tree: Tree, path: str, *, over: bytes) -> None:
 def _expect(tree: Tree, path: str, content: bytes | None) -> None:
     if read(tree, path) != content:
         raise Unreadable(path, "it changed while this ran", "run this again")
+
+
+def git_add(tree: Tree, files: Iterable[str]) -> str:
+    """The command that stages the files, from the working folder."""
+    here = paths.from_disk(tree.root, os.curdir) or ""
+    names = (paths.relative(path, here) for path in sorted(set(files)))
+    # What cannot be printed cannot be pasted either, but a pathspec can stand for it.
+    printed = ("".join(each if each.isprintable() else "*" for each in name) for name in names)
+    return shlex.join(
+        ["git", "add", *(f"./{name}" if name[0] in "-:" else name for name in printed)]
+    )

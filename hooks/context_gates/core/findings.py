@@ -25,6 +25,8 @@ class Finding(NamedTuple):
     #: What tells this finding from others with its code and path. Baselines store these, so
     #: they hold no line number or wording, and their form never changes.
     keys: tuple[str, ...] = ("",)
+    #: For a total of several files, the folder under which a baseline files it, as `path` may vary.
+    folder: str | None = None
     #: Other files that the finding is about, for a run that names files.
     related: tuple[str, ...] = ()
     #: Not part of the change, so not shown. It still uses up its place in the baseline.

@@ -155,9 +155,12 @@ class Repository:
         return data[:-1]
 
     def ignores(self, path: str) -> bool:
-        for folder in paths.ancestors(path):
-            if folder and os.path.islink(paths.on_disk(self.root, folder)):
+        for folder in [*paths.ancestors(path)][-2::-1]:
+            native = paths.on_disk(self.root, folder)
+            if os.path.islink(native):
                 path = folder  # git refuses to look beyond a link
+            if path == folder or not os.path.isdir(native):
+                break
         command = "check-ignore -z --stdin --no-index --verbose --non-matching"
         pattern = _read_fields(self._ask(command, f"./{self.prefix}{path}\0"), 4)[2]
         return bool(pattern) and not pattern.startswith(b"!")

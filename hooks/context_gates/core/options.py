@@ -16,7 +16,7 @@ R = TypeVar("R")
 _KIND_NAMES = {
     bool: "true or false",
     int: "a whole number, 0 or more",
-    float: "a number above 0",
+    float: "a number, 0.1 or more",
     str: "a string",
 }
 
@@ -121,7 +121,7 @@ def _convert_item(field: Field, value: object, where: str) -> object:
 
 def _fits(value: Any, kind: type) -> bool:
     if kind is float:
-        return type(value) in (int, float) and 0 < value < math.inf
+        return type(value) in (int, float) and 0.1 <= value < math.inf
     is_negative = isinstance(value, int) and value < 0
     return type(value) is kind and not is_negative
 

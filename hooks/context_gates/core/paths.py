@@ -5,6 +5,8 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+LONGEST = 4096
+
 _ABSOLUTE = re.compile(r"/|~(?:/|$)|[A-Za-z]:[\\/]")
 
 
@@ -31,7 +33,7 @@ def is_absolute(written: str) -> bool:
 
 def join(folder: str, written: str) -> str | None:
     """Where `written` points from `folder`, or None if that is outside the project."""
-    if is_absolute(written):
+    if is_absolute(written) or len(written) > LONGEST:
         return None
     path = posixpath.normpath(child(folder, written))
     if path == ".." or path.startswith("../"):

@@ -50,8 +50,11 @@ def run_gate(gate: Gate, run: Run) -> list[Finding]:
         found.append(unreadable(error))
     severities = dict(gate.codes)
     severities[UNREADABLE] = "warning" if gate.is_advice else "error"
-    distinct = {(f.code, f.path, f.line, f.column, f.message): f for f in found}
-    return [f._replace(gate=gate.id, severity=severities[f.code]) for f in distinct.values()]
+    return [f._replace(gate=gate.id, severity=severities[f.code]) for f in _distinct(found)]
+
+
+def _distinct(found: list[Finding]) -> Iterable[Finding]:
+    return {(f.code, f.path, f.line, f.column, f.message): f for f in found}.values()
 
 
 def run_gates(gates: Iterable[Gate], run: Run) -> tuple[list[Finding], dict[str, Inactive]]:
@@ -71,11 +74,14 @@ def _is_wanted(finding: Finding, run: Run) -> bool:
     return not run.excluded(finding.path) and any(map(run.is_named, about))
 
 
-def to_report(found: Iterable[Finding], run: Run, request: Request) -> list[Finding]:
+def to_report(found: list[Finding], run: Run, request: Request) -> list[Finding]:
     """The findings that are news, in order, with their final severity."""
     recorded = {} if request.no_baseline else baseline.load(run.tree)
     promoted = "warning" if request.strict else None
-    ordered = sorted(found, key=lambda f: (f.path, f.line or 0, f.column or 0, f.gate, f.code))
+    # Several gates may have stumbled over one file, which is still one thing to mend.
+    ordered = sorted(
+        _distinct(found), key=lambda f: (f.path, f.line or 0, f.column or 0, f.gate, f.code)
+    )
     return [
         finding._replace(severity="error") if finding.severity == promoted else finding
         for finding in baseline.subtract(ordered, recorded)

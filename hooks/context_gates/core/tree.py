@@ -12,8 +12,6 @@ from context_gates.core import limits, paths
 from context_gates.core.errors import TooLarge, Unreadable
 from context_gates.core.git import CONFLICT, FILE, LINK, SUBMODULE, Entry, Repository
 
-_LONGEST_LINK = 4096
-
 
 class Tree:
     def __init__(
@@ -74,7 +72,7 @@ class Tree:
 
     def link_target(self, path: str) -> str:
         if path not in self._link_targets:
-            self._link_targets[path] = paths.from_git(self._content(path, _LONGEST_LINK))
+            self._link_targets[path] = paths.from_git(self._content(path, paths.LONGEST))
         return self._link_targets[path]
 
     def locate(self, path: str) -> str | None:

@@ -27,10 +27,3 @@ def nearest(word: str, choices: Iterable[str], cutoff: float = 0.7) -> str | Non
     by_folded = {choice.casefold(): choice for choice in choices}
     found = get_close_matches(word[:_LONGEST_NAME].casefold(), by_folded, 1, cutoff)
     return by_folded[found[0]] if found else None
-
-
-def git_add(files: Iterable[str]) -> str:
-    """A command to paste at the project root."""
-    from shlex import join
-
-    return join(["git", "add", *(f"./{f}" if f[0] in "-:" else f for f in sorted(set(files)))])

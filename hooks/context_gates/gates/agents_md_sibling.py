@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from context_gates.core import paths
+from context_gates.core import disk, paths
 from context_gates.core.errors import Unreadable
 from context_gates.core.findings import Finding, each, unreadable
 from context_gates.core.gate import Gate, Run
-from context_gates.core.words import git_add
 from context_gates.instructions import siblings
 from context_gates.instructions.layout import AGENTS, CLAUDE, claude_folder
 from context_gates.instructions.loading import Instructions, Loaded
@@ -96,7 +95,7 @@ def fix(run: Run, findings: list[Finding]) -> list[Finding]:
             return f"--fix left {error}"
         to_stage.append(claude)
         done = f"wrote the import in {claude}" if wrote else f"{claude} has the import, unstaged"
-        return f"{done}; run: {git_add([claude])}"
+        return f"{done}; run: {disk.git_add(run.tree, [claude])}"
 
     def with_hint(finding: Finding) -> Finding:
         if finding.code not in ("missing-sibling", "missing-import"):
@@ -107,7 +106,7 @@ def fix(run: Run, findings: list[Finding]) -> list[Finding]:
     if any(map(claude_folder, to_stage)) and siblings.root_is_alone(model):
         run.remarks.append(f"a nested {CLAUDE} can turn off the root {AGENTS}: {mend(AGENTS)}")
     if to_stage:
-        run.remarks.append(f"to finish, run: {git_add(to_stage)}")
+        run.remarks.append(f"to finish, run: {disk.git_add(run.tree, to_stage)}")
     return mended
 
 

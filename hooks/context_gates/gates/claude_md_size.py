@@ -11,7 +11,7 @@ from context_gates.core.gate import Gate, Run
 from context_gates.core.text import line_count
 from context_gates.core.words import count, listing, shorten
 from context_gates.instructions.layout import AGENTS, OVERRIDE
-from context_gates.instructions.loading import Instructions, Load
+from context_gates.instructions.loading import Instructions
 
 _MOVE_OUT = "move what only some tasks need into a nested AGENTS.md or a linked doc"
 
@@ -36,10 +36,10 @@ def check(run: Run) -> Iterator[Finding]:
     if run.tree.file(AGENTS):
         yield from each([AGENTS], lambda path: _file(model, path, caps.agents_max_bytes))
     if caps.launch_max_bytes:
-        yield from each([model.launch], lambda load: _launch(model, load, caps.launch_max_bytes))
+        yield from each([""], lambda root: _total(model, root, caps.launch_max_bytes))
     if caps.pair_max_bytes:
         nested = [f for f in layout.folders if f and not all(map(run.excluded, model.entries(f)))]
-        yield from each(nested, lambda folder: _pair(model, folder, caps.pair_max_bytes))
+        yield from each(nested, lambda folder: _total(model, folder, caps.pair_max_bytes))
     if caps.chain_max_bytes:
         folders = dict.fromkeys(map(paths.parent, layout.named(AGENTS, OVERRIDE)))
         yield from each(folders, lambda folder: _chain(model, folder, caps.chain_max_bytes))
@@ -62,29 +62,23 @@ def _lines(model: Instructions, path: str, cap: int) -> Iterator[Finding]:
             yield finding._replace(related=(real,))
 
 
-def _launch(model: Instructions, load: Load, cap: int) -> Iterator[Finding]:
-    if load.files:
-        path = next(iter(load)).path
-        yield from _total(model, load, "launch-too-large", path, "Claude Code loads at launch", cap)
-
-
-def _pair(model: Instructions, folder: str, cap: int) -> Iterator[Finding]:
-    path = model.layout.agents_file(folder) or model.entries(folder)[0]
-    load = model.pair(folder, already=model.launch)
-    subject = f"the pair in {folder}/ loads, with its imports,"
-    yield from _total(model, load, "pair-too-large", path, subject, cap)
-
-
-def _total(
-    model: Instructions, load: Load, code: str, path: str, subject: str, cap: int
-) -> Iterator[Finding]:
+def _total(model: Instructions, folder: str, cap: int) -> Iterator[Finding]:
+    """The launch for the root, and else the folder's pair."""
+    if folder:
+        load = model.pair(folder, already=model.launch)
+        code, subject = "pair-too-large", f"with its imports, the pair in {folder}/ has"
+    else:
+        load = model.launch
+        code, subject = "launch-too-large", "at launch, Claude Code loads"
     sizes = {file.real: model.tree.size(file.real) for file in load}
     is_over = exceeds(total := sum(sizes.values()), cap)
     if is_over:
+        path = (folder and model.layout.agents_file(folder)) or next(iter(load)).path
         largest = f"largest files: {_largest(sizes)}; "
         hint = (largest if len(sizes) > 1 else _largest_sections(model, *sizes)) + _MOVE_OUT
         related = tuple(name for file in load for name in (file.path, file.real))
-        yield over_cap(code, path, subject, total, cap, "byte", hint)._replace(related=related)
+        finding = over_cap(code, path, subject, total, cap, "byte", hint)
+        yield finding._replace(related=related, folder=folder)
     for problem in load.problems:
         if not (is_over and isinstance(problem, TooLarge)):
             yield unreadable(problem)

@@ -61,18 +61,19 @@ def check(run: Run) -> Iterator[Finding]:
 
 def _forbidden(model: Instructions, real: str, options: Options) -> Iterator[Finding]:
     text = model.text(real).replace("\r\n", "\n")  # or `$` would not match
-    document = None
-    for rule in options.forbidden:
-        for found in re.finditer(rule.pattern, text, re.MULTILINE):
-            document = document or markdown.parse(text)
-            blocks = (span for span in document.asides if span.value == "code")
-            if rule.in_code or not any(b.start <= found.start() < b.end for b in blocks):
-                message = f'"{shorten(found[0])}" is forbidden here: {rule.reason}'
-                hint = "remove it, or change [[context-content.forbidden]] in the settings"
-                place = document.lines.place(found.start())
-                yield Finding(
-                    "forbidden-content", real, message, hint, *place, keys=(rule.pattern,)
-                )
+    hits = [
+        (rule, hit) for rule in options.forbidden for hit in re.finditer(rule.pattern, text, re.M)
+    ]
+    if not hits:
+        return
+    document = markdown.parse(text)
+    in_code = document.coverage(span for span in document.asides if span.value == "code")
+    for rule, hit in hits:
+        if rule.in_code or not in_code[hit.start()]:
+            message = f'"{shorten(hit[0])}" is forbidden here: {rule.reason}'
+            hint = "remove it, or change [[context-content.forbidden]] in the settings"
+            place = document.lines.place(hit.start())
+            yield Finding("forbidden-content", real, message, hint, *place, keys=(rule.pattern,))
 
 
 GATE = Gate(

@@ -60,7 +60,7 @@ def _imports(run: Run, model: Instructions, file: Loaded) -> Iterator[Finding]:
 
 
 def _links_and_paths(run: Run, model: Instructions, file: Loaded) -> Iterator[Finding]:
-    for dead in dead_paths.dead_links(model, file):
+    for dead in dead_paths.dead_links(model, run.change, file):
         message = f"the link to {dead.written} is dead: {dead.target} does not exist"
         hint = f"did you mean {dead.likely}?" if dead.likely else "correct the link, or remove it"
         yield _at(model, "dead-link", file, dead.offset, dead.target, message, hint)

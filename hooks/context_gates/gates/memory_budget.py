@@ -43,7 +43,7 @@ def _always(memory: Memory, budget: Budget) -> Iterator[Finding]:
         hint = f"shorten {listing(sizes, 'or', most=5)}; tokens are estimated as {budget.method}"
         subject = "the files that always load have"
         finding = over_cap("tier-too-large", budget.always[0], subject, tokens, cap, _UNIT, hint)
-        yield finding._replace(related=tuple(budget.always))
+        yield finding._replace(related=tuple(budget.always), folder="")
 
 
 def _activation(memory: Memory, budget: Budget, prompt: str) -> Iterator[Finding]:

@@ -48,9 +48,9 @@ def _judge_change(run: Run, log: Log, hot: Parsed) -> Iterator[Finding]:
     earlier = [
         (_before(run, side, log.hot), _before(run, side, log.archive)) for side in run.change.sides
     ]
-    known = {entry.text for files in earlier for file in files for entry in file.entries}
+    on_any_side = {entry.text for files in earlier for file in files for entry in file.entries}
     for entry in hot.section(log.section) or ():
-        if entry.tag is None and entry.text not in known:
+        if entry.tag is None and entry.text not in on_any_side:
             message = f'the new entry "{shorten(entry.text)}" has no tag with a valid date'
             hint = "start it with [slug \u00b7 YYYY-MM-DD]; a - or | may stand for the dot"
             yield Finding(
@@ -59,6 +59,7 @@ def _judge_change(run: Run, log: Log, hot: Parsed) -> Iterator[Finding]:
 
     archived = _parse(run.tree, log.archive).entries
     for old_hot, old_archive in earlier:
+        known = {entry.text for entry in (*old_hot.entries, *old_archive.entries)}
         logged = old_hot.section(log.section) or []
         for entry in history.dropped(logged, [*hot.entries, *archived], known):
             hint = f"put it back, or move it to {log.archive}, as `context-gates trim` does"

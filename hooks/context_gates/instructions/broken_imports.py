@@ -43,16 +43,17 @@ def diagnose(
 ) -> Diagnosis | None:
     """What is wrong with a mention that loads no file, or None if it is no import."""
     written = _without_tail(mention.target)
-    if not written or lookup.is_placeholder(written):
+    targets = model.targets(file, written)
+    was_here = not change.diff.deleted.isdisjoint(targets)
+    if not written or (lookup.is_placeholder(written) and not was_here):
         return None
     if repaired := _repair(model, file, mention):
         return repaired
-    targets = model.targets(file, written)
     if not targets or any(model.tree.locate(target) is None for target in targets):
         return _outside(model, written, targets)
     if any(map(model.tree.may_exist, targets)) and not any(map(model.tree.is_link, targets)):
         return None  # a folder, or a file in a submodule
-    is_path = _is_clearly_a_path(model, file, written) or targets[0] in change.diff.deleted
+    is_path = was_here or _is_clearly_a_path(model, file, mention)
     if not is_path or any(map(model.tree.ignores, targets)):
         return None
     hint = "`git add` the file, correct the path, or put it in backticks if it is no import"
@@ -80,17 +81,27 @@ def _is_document(written: str) -> bool:
     return paths.suffix(written) in _DOCUMENTS
 
 
-def _is_clearly_a_path(model: Instructions, file: Loaded, written: str) -> bool:
+def _is_clearly_a_path(model: Instructions, file: Loaded, mention: Mention) -> bool:
     """Scoped packages, handles and decorators have dots and slashes too."""
+    written = _without_tail(mention.target)
     if re.search(r"[(@=:]", written):
         return False
-    if written.startswith(("./", "../")) or _is_document(written):
+    if written.startswith(".") or _is_document(written):
         return True
-    first, slash, _ = written.partition("/")
-    if not slash:
+    line = "".join(model.document(file.real).lines.around(mention.offset))
+    stands_alone = line.strip() == f"@{mention.written}"
+    first, *rest = written.split("/")
+    in_our_folder = bool(rest) and not model.tree.folders.isdisjoint(
+        [first, *model.targets(file, first)]
+    )
+    if not lookup.has_file_suffix(written):
+        return stands_alone and in_our_folder
+    if stands_alone or in_our_folder:
+        return True
+    if not rest:
         return paths.suffix(written) in _DATA
-    is_our_folder = not model.tree.folders.isdisjoint([first, *model.targets(file, first)])
-    return is_our_folder and lookup.has_file_suffix(written)
+    # Packages can be called `@scope/chart.js`, and have files such as `@scope/pkg/style.css`.
+    return len(rest) == 1 and paths.suffix(written) not in (".js", ".css")
 
 
 def _repair(model: Instructions, file: Loaded, mention: Mention) -> Diagnosis | None:

@@ -47,15 +47,18 @@ def link_path(destination: str) -> str | None:
     return unquote(re.split(r"[#?]", destination, maxsplit=1)[0])
 
 
-def dead_links(model: Instructions, file: Loaded) -> Iterator[Dead]:
+def dead_links(model: Instructions, change: Change, file: Loaded) -> Iterator[Dead]:
     tree = model.tree
     for link in model.document(file.real).links:
         written = link_path(link.value)
-        if not written or lookup.is_placeholder(written) or written.lower() in _EXAMPLE_LINKS:
+        if not written:
             continue
         # A link that climbs out of the project, such as `../../issues`, is the forge's business.
         targets = model.targets(file, written)
         if not targets or any(tree.may_exist(each) or tree.ignores(each) for each in targets):
+            continue
+        is_example = lookup.is_placeholder(written) or written.lower() in _EXAMPLE_LINKS
+        if is_example and change.diff.deleted.isdisjoint(targets):  # `[id].tsx` can be real
             continue
         from_root = paths.join("", re.sub(r"^(?:\.\./)+", "", written))
         likely = from_root if from_root and tree.may_exist(from_root) else _moved(model, targets[0])

@@ -15,7 +15,7 @@ from context_gates.instructions.loading import Instructions
 MIN_CHARACTERS = 40
 
 _LINE = re.compile(r"^[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?(\S[^\r\n]*)", re.MULTILINE)
-_NOT_PROSE = re.compile(r"(?<!\S)@\S+|<[^<>]*>")
+_NOT_PROSE = re.compile(r"(?<!\S)@\S+|<[^<>]*>|^\[[^\]^]+\]: \S+$")
 _MIN_LETTERS = 20
 
 
@@ -72,9 +72,7 @@ def _files_by_folder(
 def _substantial_lines(model: Instructions, real: str) -> Iterator[Line]:
     with suppress(Unreadable):  # the gate reports those with their loads
         document = model.document(real)
-        skipped = bytearray(len(document.text))
-        for span in (*document.asides, *document.headings):
-            skipped[span.start : span.end] = b"\1" * (span.end - span.start)
+        skipped = document.coverage([*document.asides, *document.headings])
         for found in _LINE.finditer(document.text):
             text = " ".join(found[1].split())
             if len(text) >= MIN_CHARACTERS and not skipped[found.start(1)] and _is_prose(text):
@@ -82,5 +80,5 @@ def _substantial_lines(model: Instructions, real: str) -> Iterator[Line]:
 
 
 def _is_prose(text: str) -> bool:
-    """Table rules, imports and bare tags are not."""
+    """Table rules, imports, link definitions and bare tags are not."""
     return sum(map(str.isalpha, _NOT_PROSE.sub("", text))) >= _MIN_LETTERS

@@ -14,7 +14,9 @@ _ITEM = re.compile(r"(?:\{[^{}]*\}|[^,])+")  # a comma inside braces belongs to 
 def values(text: str, key: str) -> list[str]:
     """The items under `key`, whether written as a list or as one string with commas."""
     block = FRONTMATTER.match(text)
-    entry = block and re.search(rf"^{key}[ \t]*:(.*(?:\n(?:[\s#-].*)?$)*)", block[1], re.MULTILINE)
+    entry = block and re.search(
+        rf"^{key}[ \t]*:(.*(?:\n(?:[\s#\]-].*)?$)*)", block[1], re.MULTILINE
+    )
     if not entry:
         return []
     lines = [_COMMENT.sub("", line).strip().removeprefix("- ") for line in entry[1].splitlines()]

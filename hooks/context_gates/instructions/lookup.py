@@ -18,7 +18,7 @@ _FILE_SUFFIX = re.compile(
 
 
 def is_placeholder(written: str) -> bool:
-    return _PLACEHOLDER.search(written) is not None
+    return len(written) > paths.LONGEST or _PLACEHOLDER.search(written) is not None
 
 
 def has_file_suffix(written: str) -> bool:

@@ -1,6 +1,7 @@
 """What a Markdown file says that matters to the gates: imports, links, code and headings."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ _IMPORT = re.compile(r"(?<!\S)@((?:\\ |\S)+)")
 _ESCAPE = re.compile(r"\\([ _*\[\]()])")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _BLANK_LINE = re.compile(r"\n\r?\n")
+_REST_OF_WORD = re.compile(r"(?<=/)\S{1,255}")
 _INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "Link", "Image"})
 
 
@@ -22,8 +24,12 @@ class Mention(NamedTuple):
     offset: int  # of the `@`
 
     @property
+    def path(self) -> str:
+        return self.written.partition("#")[0]
+
+    @property
     def target(self) -> str:
-        return _ESCAPE.sub(r"\1", self.written.partition("#")[0])
+        return _ESCAPE.sub(r"\1", self.path)
 
 
 class Span(NamedTuple):
@@ -44,6 +50,13 @@ class Document:
         self.headings: list[Span] = []
         #: Frontmatter, code blocks, comments and table heads; the value says which.
         self.asides: list[Span] = []
+
+    def coverage(self, spans: Iterable[Span]) -> bytearray:
+        """For each offset, whether it lies in one of the spans."""
+        covered = bytearray(len(self.text) + 1)
+        for span in spans:
+            covered[span.start : span.end] = b"\1" * (span.end - span.start)
+        return covered
 
 
 def spell_import(path: str) -> str:
@@ -72,7 +85,8 @@ def parse(text: str) -> Document:
         text = "\n" * frontmatter.end() + text[frontmatter.end() :]
     reader = _Reader(document)
     to_chars = CharOffsets(text.encode())
-    for event, where in pyromark.events_with_range(text, options=pyromark.Options.ENABLE_TABLES):
+    options = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
+    for event, where in pyromark.events_with_range(text, options=options):
         reader.take(*unpack(event), to_chars(where["start"]), to_chars(where["end"]))
     return document
 
@@ -99,6 +113,10 @@ class _Reader:
             if not self._in_code_block:
                 self._run = (self._run[0] if self._run else start, end)
             return
+        if self._run and (kind, tag) == ("Start", "Strong") and self._document.text[start] == "_":
+            # In `@pkg/__init__.py` the underscores are part of the path.
+            rest = _REST_OF_WORD.match(self._document.text, start)
+            self._run = (self._run[0], rest.end() if rest else start)
         self._finish_run()
         self._run_starts_word = kind != "Code" and not (kind == "End" and tag in _INLINE)
         self._in_code_block = (kind, tag) == ("Start", "CodeBlock")

@@ -10,53 +10,60 @@ from context_gates.instructions import markdown
 from context_gates.instructions.dead_paths import link_path
 from context_gates.instructions.markdown import Document, Span
 
+_DEFINITION = r"^ {0,3}\[(?P<label>[^\]\n^][^\]\n]{0,200})\]:[ \t]*"
 # An inline link, a link definition, and an HTML link or image.
 _DESTINATION = re.compile(
-    r"(?:\]\(\s*|^ {0,3}\[(?!\^)[^\]\n]+\]:\s*)(?:<([^<>\n]+)>|((?:[^\s()]|\([^\s()]*\))+))"
-    r"""|\b(?:href|src)=["']([^"'\n]+)""",
+    rf"(?:\]\([ \t]*|{_DEFINITION})"
+    r"(?:<(?P<bracketed>[^<>\n]+)>|(?P<bare>(?:[^\s()]|\([^\s()]*\))+))"
+    r"""|\b(?:href|src)=["'](?P<attribute>[^"'\n]+)""",
     re.MULTILINE,
 )
 
 
+def link_labels(text: str) -> set[str]:
+    """The labels that the text defines. In one file, only the first of a kind counts."""
+    return {label.casefold() for label in re.findall(_DEFINITION, text, re.MULTILINE)}
+
+
 def relocated(tree: Tree, text: str, source: str, moves: Mapping[str, str]) -> str:
     """The text of `source` as it must read at `moves[source]`. Other files in `moves` move too."""
+
+    def respelled(written: str) -> str | None:
+        """Only what leads to a file is touched, since prose can look like a link."""
+        target = paths.join(paths.parent(source), written)
+        if target is None or not (tree.may_exist(target) or tree.ignores(target)):
+            return None
+        spelling = paths.relative(moves.get(target, target), paths.parent(moves[source]))
+        return spelling + "/" * written.endswith("/")
+
     document = markdown.parse(text)
-    edits = [*_links(document, source, moves), *_imports(tree, document, source, moves)]
-    for edit in sorted(edits, key=lambda edit: -edit.start):
-        text = text[: edit.start] + edit.value + text[edit.end :]
-    return text
+    edits = [
+        Span(
+            spelling if is_bracketed else re.sub(r"[ ()%#?]", lambda c: quote(c[0]), spelling),
+            *span[1:],
+        )
+        for span, is_bracketed in _link_paths(document)
+        if (spelling := respelled(span.value))
+    ]
+    edits += [
+        Span(markdown.spell_import(spelling), each.offset, each.offset + 1 + len(each.path))
+        for each in document.mentions
+        if each.target and (spelling := respelled(each.target))
+    ]
+    pieces, position = [], 0
+    for edit in sorted(edits, key=lambda edit: edit.start):
+        pieces += [text[position : edit.start], edit.value]
+        position = edit.end
+    return "".join(pieces) + text[position:]
 
 
-def _respelled(written: str, source: str, moves: Mapping[str, str]) -> str | None:
-    target = paths.join(paths.parent(source), written)
-    if target is None:
-        return None
-    spelling = paths.relative(moves.get(target, target), paths.parent(moves[source]))
-    return spelling + "/" * written.endswith("/")
-
-
-def _links(document: Document, source: str, moves: Mapping[str, str]) -> Iterator[Span]:
-    verbatim = [*document.code_spans, *(span for span in document.asides if span.value == "code")]
+def _link_paths(document: Document) -> Iterator[tuple[Span, bool]]:
+    """Each relative destination without its fragment, and whether it stands in `<>`."""
+    blocks = (span for span in document.asides if span.value != "table")
+    verbatim = document.coverage([*document.code_spans, *blocks])
     for found in _DESTINATION.finditer(document.text):
-        start, end = found.span(found.lastindex or 0)
-        if any(span.start <= start < span.end for span in verbatim):
-            continue
-        destination = document.text[start:end]
-        written = link_path(destination)
-        if written and (spelling := _respelled(written, source, moves)):
-            length = len(re.split(r"[#?]", destination)[0])
-            in_brackets = found.lastindex == 1
-            spelling = (
-                spelling if in_brackets else re.sub(r"[ ()%]", lambda c: quote(c[0]), spelling)
-            )
-            yield Span(spelling, start, start + length)
-
-
-def _imports(
-    tree: Tree, document: Document, source: str, moves: Mapping[str, str]
-) -> Iterator[Span]:
-    for mention in document.mentions:
-        is_import = tree.file(paths.join(paths.parent(source), mention.target))
-        if is_import and (spelling := _respelled(mention.target, source, moves)):
-            end = mention.offset + 1 + len(mention.written.partition("#")[0])
-            yield Span(markdown.spell_import(spelling), mention.offset, end)
+        kind = found.lastgroup or ""
+        start = found.start(kind)
+        if not verbatim[start] and (written := link_path(found[kind])):
+            end = start + len(re.split(r"[#?]", found[kind])[0])
+            yield Span(written, start, end), kind == "bracketed"

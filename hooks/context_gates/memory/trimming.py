@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Container
 from datetime import date
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, takewhile
 from typing import NamedTuple
 
 from context_gates.core import paths
@@ -42,7 +42,7 @@ def overdue(
         if not is_active(entry, active):
             twins[entry.text].append(entry)
 
-    archived = {entry.text for entry in archive.entries}  # by a run that was cut short
+    archived = {entry.text for entry in archive.entries if entry.tag}  # by a run cut short
     due: list[list[Entry]] = []
     spare: list[list[Entry]] = []
     for text, group in twins.items():
@@ -59,7 +59,11 @@ def overdue(
 
 
 def move(log: Log, hot: Parsed, leaving: list[Entry], archive: Parsed) -> Outcome:
-    already = Counter(entry.text for entry in archive.entries)
+    # A run that was cut short has archived some of them. A tag makes an entry unique, but
+    # untagged words can come again, so those count only at the end of the archive.
+    texts = {entry.text for entry in hot.entries}
+    tail = set(takewhile(lambda entry: entry.text in texts, reversed(archive.entries)))
+    already = Counter(entry.text for entry in archive.entries if entry.tag or entry in tail)
     arriving = []
     for entry in leaving:
         already[entry.text] -= 1

@@ -9,7 +9,7 @@ from context_gates.commands.init import hook_config, origin, survey
 from context_gates.core import baseline, console, disk, runner, settings
 from context_gates.core.git import Repository
 from context_gates.core.request import Request
-from context_gates.core.words import git_add, listing
+from context_gates.core.words import listing
 
 EXAMPLE = "context-gates init --repo https://example.com/context-gates.git --rev v0.1.0"
 
@@ -52,7 +52,7 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     if args.dry_run and writes:
         console.say("Next: run this again without --dry-run")
     elif writes:
-        staged = git_add([baseline.FILE, *writes])
+        staged = disk.git_add(tree, [baseline.FILE, *writes])
         console.say(f"Next: context-gates baseline && {staged} && pre-commit install")
     else:
         console.say("Next: pre-commit run --all-files")
