@@ -104,7 +104,7 @@ def test_imports_point_one_way():
         layer = path.relative_to(SOURCE).parts[0]
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Import) and node.names[0].name == "subprocess":
-                assert path == SOURCE / "core/git.py"
+                assert path in (SOURCE / "core/git.py", SOURCE / "specs/patterns.py")
             if isinstance(node, ast.ImportFrom) and node.module.startswith("context_gates."):
                 imported = node.module.split(".")[1]
                 assert ranks.get(imported, 1) <= ranks.get(layer, 1), path

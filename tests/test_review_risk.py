@@ -19,11 +19,14 @@ def key(name, action="Does something"):
     [
         ({"component": {"type": "input"}}, "component.type is input"),
         (role("menu or listbox (set by a prop)"), "role holds menu"),
+        (key("Escape", "Closes the React Native sheet"), "key Escape"),
         (key("Tab / Escape"), "key Tab / Escape"),
         (key("Enter", "Overrides the native behaviour"), "key Enter"),
         ({"component": {"type": "container"}}, None),
         (role("table; holds linked, selectable tabular data"), None),
         (role("progressbar"), None),
+        (key("Space", "Standard browser behaviour"), None),
+        (key("None"), None),
         (key("Tab / Shift + Tab"), None),
         (key("Arrow keys", "Scroll (native browser behaviour)"), None),
         ({"component": "Tag", "accessibility": ["odd"]}, None),
@@ -50,6 +53,12 @@ def test_an_interactive_component_needs_its_test(repo):
     assert repo.run(GATE).code == 0
     repo.stage({"ui/Tag/Tag.a11y.ts": None})
     assert repo.codes(GATE, PRE_COMMIT="1") == [("interactive", SPEC), ("missing-a11y-test", SPEC)]
+
+
+def test_the_only_spec_in_a_listed_folder_is_its_spec(repo):
+    spec = "ui/date-picker/DatePicker.spec.json"
+    repo.stage({SETTINGS: '[components]\ndirs = ["ui/*"]', spec: role("grid")})
+    assert repo.codes(GATE) == [("interactive", spec)]
 
 
 def test_no_verdict_is_guessed(repo):

@@ -156,6 +156,21 @@ def test_a_bad_schema_is_one_finding(repo, schema, said):
     assert said in finding["message"]
 
 
+def test_a_schema_is_checked_before_any_spec_uses_it(repo):
+    assert repo.stage({SCHEMA: {"type": 1}}).codes(GATE, SCHEMA) == [("bad-schema", SCHEMA)]
+    assert repo.stage({SCHEMA: '{"a": 1, "a": 2}'}).codes(GATE) == [("duplicate-key", SCHEMA)]
+
+
+def test_a_pattern_that_backtracks_without_end(repo):
+    words = "a button that submits the form and shows a spinner while it loads"
+    repo.stage({SCHEMA: {"items": {"pattern": "^([a-z]+ ?)*$"}}, SPEC: [words]})
+    repo.stage({"json.py": "raise SystemExit('a file of the project was run')"})
+    assert repo.spawn(GATE) == (0, "", "")
+    result = repo.stage({SPEC: [f"{words}."]}).spawn(GATE)
+    assert (result.code, result.err) == (1, "")
+    assert f"does not finish on {SPEC} [bad-schema]" in result.out
+
+
 def test_references_that_multiply_come_to_an_end(repo):
     levels = {f"{n}": {"allOf": [{"$ref": f"#/$defs/{n + 1}"}] * 2} for n in range(60)}
     repo.stage({SCHEMA: {"$ref": "#/$defs/0", "$defs": {**levels, "60": {}}}, SPEC: {}})
@@ -196,6 +211,8 @@ def test_the_schema_flag_takes_any_json_that_a_person_names(repo):
     found = repo.codes(GATE, "--schema", "x.json", "data.json", cwd="s")
     assert found == [("schema-violation", "s/data.json")]
     assert repo.codes(GATE, "--schema", "s/x.json", "s/data.json", PRE_COMMIT="1") == []
+    result = repo.run(GATE, "--schema", "s/x.json", "s", PRE_COMMIT="1")
+    assert "not applied to s/data.json" in result.err
 
 
 @pytest.mark.parametrize("dirs", ["", 'dirs = ["ui/*"]'])

@@ -30,6 +30,16 @@ BY_KEYS = {
         record(["icon"], icon={}),
     ]
 }
+NESTED = {
+    "oneOf": [SHAPES["oneOf"][0], {"oneOf": [SHAPES["oneOf"][1], record(["x"], x={})]}],
+    "$defs": SHAPES["$defs"],
+}
+SIZES = {
+    "anyOf": [
+        record(["href"], href={}, size={"enum": ["s"]}),
+        record(["on"], on={}, size={"enum": ["l"]}),
+    ]
+}
 COMPOSED = {
     "allOf": [{"properties": {"status": STATUS, "name": {}}}],
     "unevaluatedProperties": False,
@@ -76,6 +86,10 @@ def test_a_near_miss_has_its_place_the_allowed_values_and_the_likely_one(repo):
         (SHAPES, {"knd": "button", "size": 1}, 'did you mean "kind"?'),
         (BY_KEYS, {"src": "a", "alt": 1}, "$.alt: found 1, expected a string"),
         (BY_KEYS, {"icno": "a"}, 'did you mean "icon"?'),
+        (NESTED, {"kind": "button", "size": "big"}, '$.size: found "big"'),
+        (SIZES, {"href": 1, "size": "l"}, '$.size: found "l", expected "s"'),
+        ({"anyOf": [{"enum": ["auto"]}, {"pattern": "^\\d"}]}, '"atuo"', 'write "auto"'),
+        ({"required": ["name"]}, {"nmae": 1}, 'did you mean "name"?'),
         (BY_KEYS, {}, 'needs "src" or "icon"'),
         (BY_KEYS, "null", "found null, expected a string or an object"),
         ({"oneOf": [{"const": "small"}, {"const": "large"}]}, '"larg"', 'did you mean "large"?'),
@@ -86,4 +100,5 @@ def test_a_near_miss_has_its_place_the_allowed_values_and_the_likely_one(repo):
 )
 def test_messages(repo, schema, spec, message):
     repo.stage({"spec.schema.json": schema, "a.spec.json": spec})
-    assert message in repo.only("spec-json")["message"]
+    finding = repo.only("spec-json")
+    assert message in finding["message"] or finding["hint"].startswith(message)

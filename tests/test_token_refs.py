@@ -22,6 +22,10 @@ def repo(repo):
     [
         ("a.css", "a { color: var( --ds-color-text-subtel, red) }"),
         ("a.tsx", "const é = <a style={{ color: 'var(--ds-color-text-subtel)' }} />"),
+        (
+            "a.css",
+            "a { color: VAR(--ds-color-text-subtel /* x */) } /* --ds-color-text-subtel: 1 */",
+        ),
         ("a.vue", '<a style="color: var(--ds-color-text-subtel)"></a>'),
     ],
 )
@@ -72,6 +76,25 @@ def test_removing_a_token_in_use_is_refused(repo, after):
     repo.commit({"a.css": css, SPEC: {"tokens": ["color.text.subtle"]}, "tokens/b.json": alias})
     found = repo.stage({"tokens/a.json": after}).codes(GATE, PRE_COMMIT="1")
     assert found == [("unknown-token", path) for path in (SPEC, "a.css", "tokens/b.json")]
+
+
+def test_removing_the_last_token_of_its_kind_is_refused(repo):
+    kept = {"b": {"$value": "{a}"}, "c": {"$value": {"$ref": "#/a/$value"}}}
+    settings = {SETTINGS: '[tokens]\nfiles = ["t.json"]'}
+    repo.commit(
+        {**settings, "t.json": {"a": {"$value": 1}, **kept}, "a.css": "a { top: var(--a) }"}
+    )
+    found = repo.stage({"t.json": kept}).codes(GATE)
+    assert found == [("unknown-token", path) for path in ("a.css", "t.json", "t.json")]
+
+
+@pytest.mark.parametrize("listed", ["radius", "{radius}"])
+def test_a_token_with_a_one_word_path(repo, listed):
+    files = {
+        "tokens/b.json": {"radius": {"$value": 1}},
+        "Tag/Tag.module.css": "a{top:var(--ds-radius)}",
+    }
+    assert repo.stage({**files, SPEC: {"tokens": [listed]}}).codes(GATE, "--drift") == []
 
 
 def test_a_broken_token_file_is_one_finding(repo):

@@ -25,7 +25,7 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     with Repository() as repo:
         run = runner.start(repo, Request(worktree=args.worktree), gates.TABLES)
         component = _component(run, args.name)
-        if not component.documents(run.tree):
+        if not component.documents:
             raise Fault(f"{component.folder} has no spec or metadata; add {component.spec_path}")
         console.say("interactive" if risk.reasons(Documents(run.tree), component) else "display")
         for remark in runner.unstaged_remarks(repo, run):

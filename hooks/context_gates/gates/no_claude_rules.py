@@ -19,7 +19,7 @@ def check(run: Run) -> Iterator[Finding]:
         folder = rules.home(model, rule)
         agents = paths.child(folder, AGENTS)
         if component := components.holder(known, agents):
-            hint = f"it is about one component; move it into {_spec(run, component)}"
+            hint = f"it is about one component; move it into {component.spec_path}"
         elif folder:
             hint = f"move it into {agents}; `context-gates migrate-rules` does that"
         else:
@@ -35,12 +35,8 @@ def check(run: Run) -> Iterator[Finding]:
     for path in model.layout.named(AGENTS, CLAUDE):
         if component := components.holder(known, path):
             message = f"the component {component.name} has an instruction file of its own"
-            hint = f"move this knowledge into its spec, {_spec(run, component)}"
+            hint = f"move this knowledge into its spec, {component.spec_path}"
             yield Finding("component-rules-file", path, message, hint)
-
-
-def _spec(run: Run, component: components.Component) -> str:
-    return next(iter(component.documents(run.tree)), component.spec_path)
 
 
 GATE = Gate(

@@ -20,7 +20,7 @@ def check(run: Run) -> Iterator[Finding]:
 
 
 def _verdict(run: Run, component: Component) -> Iterator[Finding]:
-    for path in component.documents(run.tree)[:1]:
+    for path in component.documents[:1]:
         if reasons := risk.reasons(run.model(Documents), component):
             message = f"{component.name} is interactive: {listing(reasons)}"
             hint = "give it a deep, adversarial review: keyboard, focus and screen reader"
@@ -35,7 +35,7 @@ def _a11y_test(run: Run, component: Component) -> Iterator[Finding]:
     if not run.tree.file(test) and (reasons := risk.reasons(run.model(Documents), component)):
         message = f"{component.name} is interactive ({reasons[0]}), but {test} does not exist"
         hint = "write the accessibility test and `git add` it"
-        yield Finding("missing-a11y-test", component.documents(run.tree)[0], message, hint)
+        yield Finding("missing-a11y-test", component.documents[0], message, hint)
 
 
 GATE = Gate(

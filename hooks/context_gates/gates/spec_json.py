@@ -39,16 +39,17 @@ def _specs(run: Run) -> Iterator[Finding]:
     finder = Finder(run.model(Documents), options.schemas)
     subjects = [path for path in finder.subjects() if not run.excluded(path)]
     chosen = set(subjects) if run.checks_everything() else set(filter(run.is_named, subjects))
-    # A runner names every changed file, and package.json is no spec where there are real ones.
-    if options.schema and not (run.under_runner and subjects):
-        chosen.update(path for path in run.names or () if _is_other_json(run, path, options))
-    schemas = {*finder.mapped_schemas, options.schema}
+    if options.schema:
+        chosen.update(_other_json(run, finder, has_specs=bool(subjects)))
+    named_schemas = {*finder.mapped_schemas, options.schema}
     changed = {
         path
         for path in run.triggers()
-        if path in schemas or (path.endswith(".json") and not finder.is_subject(path))
+        if path in named_schemas or (path.endswith(".json") and not finder.is_subject(path))
     }
-    if not chosen and not (changed and subjects):
+    schemas = [path for path in finder.schemas() if run.is_named(path) and not run.excluded(path)]
+    schemas = [] if options.schema else schemas
+    if not chosen and not schemas and not (changed and subjects):
         return
 
     from context_gates.specs.checking import Checker
@@ -58,13 +59,22 @@ def _specs(run: Run) -> Iterator[Finding]:
         chosen.update(p for p in subjects if p not in chosen and checker.depends_on(p, changed))
     for path in sorted(chosen):
         yield from checker.check(path)
+    for path in schemas:
+        yield from checker.check_schema(path)
     if formats := checker.unchecked_formats():
         run.remarks.append(f"there is no check for the format {listing(formats, 'or')}")
 
 
-def _is_other_json(run: Run, path: str, options: Options) -> bool:
-    is_schema = path == options.schema or path.endswith(".schema.json")
-    return path.endswith(".json") and not is_schema and not run.excluded(path)
+def _other_json(run: Run, finder: Finder, *, has_specs: bool) -> list[str]:
+    """The named files that are specs only because --schema says so."""
+    schema = run.settings[Options].schema
+    named = (p for p in sorted(run.names or ()) if p != schema and not p.endswith(".schema.json"))
+    others = [path for path in named if not finder.is_subject(path) and not run.excluded(path)]
+    # A runner names every changed file, and package.json is no spec where there are real ones.
+    taken = [] if run.under_runner and has_specs else [p for p in others if p.endswith(".json")]
+    if left := sorted(set(others).difference(taken)):
+        run.remarks.append(f"--schema was not applied to {listing(left, most=3)}; map such files")
+    return taken
 
 
 def _required_files(run: Run, component: Component) -> Iterator[Finding]:
@@ -76,7 +86,7 @@ def _required_files(run: Run, component: Component) -> Iterator[Finding]:
 
 
 def _names(run: Run, component: Component) -> Iterator[Finding]:
-    for path in component.documents(run.tree):
+    for path in component.documents:
         with suppress(Unreadable):  # reported with its schema, or left alone without one
             file = run.model(Documents).read(path)
             for pointer in (("component",), ("component", "name")):

@@ -50,10 +50,12 @@ def check(run: Run) -> Iterator[Finding]:
     if catalog.problems:  # every token of those files would look unknown
         yield from map(unreadable, catalog.problems)
         return
-    references = References(tree, catalog, run.model(Documents))
+    references = References(
+        run.model(Documents), catalog, Catalog(before, earlier_files, found.prefix)
+    )
     yield from each(source_files, references.in_source)
     yield from each(specs, lambda path: _in_spec(references, run, path))
-    yield from references.in_aliases(Catalog(before, earlier_files, found.prefix))
+    yield from references.in_aliases()
     if run.settings[Options].drift:
         chosen = components.every(run) if everything else components.touched(run)
         yield from each(chosen, lambda component: drift(run.model(Documents), catalog, component))

@@ -52,66 +52,84 @@ def choices(schema: Any, targets: Targets) -> list[Any] | None:
 
 def meant(error: ValidationError, targets: Targets) -> list[ValidationError] | None:
     """The errors to report in place of this one, or None if it has to speak for itself."""
-    if error.validator not in ("oneOf", "anyOf") or not error.context:
+    if not _is_failed_union(error) or _is_near_a_constant(error):
         return None
     branches = [branch for branch in _branches(error) if not _is_other_kind(branch)]
-    if len(branches) > 1 and isinstance(error.instance, dict):
-        if key := _discriminator(branches, targets):
-            chosen = _with_value(branches, key, error.instance, targets)
-            if not chosen and (key in error.instance or _all_require(branches, key, targets)):
+    instance = error.instance
+    if len(branches) > 1 and isinstance(instance, dict):
+        key, is_constant = _discriminator(branches, targets)
+        if not is_constant:  # an enum that differs between branches says less than the keys do
+            branches = _most_alike(branches, instance, targets)
+        if key and len(branches) > 1:
+            chosen = _with_value(branches, key, instance, targets)
+            if not chosen and (key in instance or _all_require(branches, key, targets)):
                 return [_bad_discriminator(error, branches, key, targets)]
             branches = chosen or branches
-        if all(each.validator == "required" for b in branches for each in b.errors):
-            scores = {_score(branch, error.instance, targets)[0] for branch in branches}
-            if len(branches) > 1 and len(scores) == 1:
-                return None  # nothing points to a branch, so all are offered
-    if not branches:
-        return None
-    return max(branches, key=lambda branch: _score(branch, error.instance, targets)).errors
+        branches = _most_alike(branches, instance, targets)
+        if len(branches) > 1 and all(e.validator == "required" for b in branches for e in b.errors):
+            return None  # nothing points to a branch, so all are offered
+    return min((branch.errors for branch in branches), key=len, default=None)
 
 
-def _branches(error: ValidationError) -> list[Branch]:
+def _is_failed_union(error: ValidationError) -> bool:
+    return error.validator in ("oneOf", "anyOf") and bool(error.context)
+
+
+def _is_near_a_constant(error: ValidationError) -> bool:
+    listed = (kind.get("enum", [kind.get("const")]) for kind in kinds(error))
+    words = [value for values in listed for value in values if isinstance(value, str)]
+    return isinstance(error.instance, str) and nearest(error.instance, words) is not None
+
+
+def _branches(error: ValidationError) -> Iterator[Branch]:
+    """The branches of a union, with those of a union inside a branch in its place."""
     by_index: dict[Any, list[ValidationError]] = defaultdict(list)
     for inner in error.context or ():
         if inner.relative_schema_path:  # a `false` branch has none, and nobody means it
             by_index[inner.relative_schema_path[0]].append(inner)
     schemas: Any = error.validator_value
-    return [Branch(schemas[i], errors) for i, errors in by_index.items() if isinstance(i, int)]
+    for index, errors in by_index.items():
+        union = next((e for e in errors if _is_failed_union(e) and not e.relative_path), None)
+        if union is None:
+            yield Branch(schemas[index], errors)
+            continue
+        others = [each for each in errors if each is not union]
+        for branch in _branches(union):
+            yield Branch({"allOf": [branch.schema, schemas[index]]}, [*others, *branch.errors])
 
 
 def _is_other_kind(branch: Branch) -> bool:
-    """Whether the branch is for another type or other constants altogether."""
-    return any(
-        error.validator in _KIND_KEYWORDS
-        or (bool(error.context) and all(map(_is_other_kind, _branches(error))))
-        for error in branch.errors
-        if not error.relative_path
-    )
+    return bool(_kind(branch))
 
 
-def kinds(error: ValidationError) -> Iterator[dict[str, Any]]:
-    """For each branch that the value is not even of the kind of, what kind it wants."""
-    for branch in _branches(error):
-        here = [inner for inner in branch.errors if not inner.relative_path]
-        wanted = {
-            str(e.validator): e.validator_value for e in here if e.validator in _KIND_KEYWORDS
-        }
-        yield from [wanted] if wanted else (kind for inner in here for kind in kinds(inner))
+def _kind(branch: Branch) -> dict[str, Any]:
+    """The type or the constants that the branch wants, if the value is not even of those."""
+    here = (error for error in branch.errors if not error.relative_path)
+    return {str(e.validator): e.validator_value for e in here if e.validator in _KIND_KEYWORDS}
+
+
+def kinds(error: ValidationError) -> list[dict[str, Any]]:
+    return [kind for kind in map(_kind, _branches(error)) if kind]
 
 
 def _choices_at(branch: Branch, key: str, targets: Targets) -> list[Any] | None:
     return choices(properties(branch.schema, targets).get(key), targets)
 
 
-def _discriminator(branches: list[Branch], targets: Targets) -> str | None:
-    """A key that branches restrict to different values."""
+def _discriminator(branches: list[Branch], targets: Targets) -> tuple[str | None, bool]:
+    """A key that branches restrict to different values, and whether some branch has a `const`."""
     listed: dict[str, set[str]] = defaultdict(set)
+    constant = set()
     for branch in branches:
-        for key in properties(branch.schema, targets):
-            if values := _choices_at(branch, key, targets):
+        for key, schema in properties(branch.schema, targets).items():
+            if values := choices(schema, targets):
                 listed[key].add(repr(values))
-    best = max(listed, key=lambda key: len(listed[key]), default=None)
-    return best if best is not None and len(listed[best]) > 1 else None
+            if any("const" in part for part in parts(schema, targets)):
+                constant.add(key)
+    differing = (key for key in listed if len(listed[key]) > 1)
+    best = max(differing, key=lambda key: (key in constant, len(listed[key])), default=None)
+    # Draft 4 has no `const`, so a key that every branch requires counts as one too.
+    return best, best in constant or (best is not None and _all_require(branches, best, targets))
 
 
 def _with_value(
@@ -156,10 +174,15 @@ def _error(
     )
 
 
-def _score(branch: Branch, instance: object, targets: Targets) -> tuple[float, int]:
-    """First how many of the object's keys the branch knows, then how few errors it has."""
-    known = set(properties(branch.schema, targets))
-    known.update(key for part in parts(branch.schema, targets) for key in part.get("required", ()))
-    keys = instance if isinstance(instance, dict) else ()
-    likeness = sum(1 if key in known else 0.5 * bool(nearest(key, known)) for key in keys)
-    return likeness, -len(branch.errors)
+def _most_alike(branches: list[Branch], instance: dict[str, Any], targets: Targets) -> list[Branch]:
+    """The branches that know most of the object's keys. A misspelt key counts as half."""
+
+    def likeness(branch: Branch) -> float:
+        known = set(properties(branch.schema, targets))
+        known.update(
+            key for part in parts(branch.schema, targets) for key in part.get("required", ())
+        )
+        return sum(1 if key in known else 0.5 * bool(nearest(key, known)) for key in instance)
+
+    scores = list(map(likeness, branches))
+    return [branch for branch, score in zip(branches, scores, strict=True) if score == max(scores)]

@@ -47,10 +47,11 @@ class Checker:
         return lost_a_file or not changed.isdisjoint(schema.consulted)
 
     def check(self, path: str) -> Iterator[Finding]:
-        try:
-            yield from self._check(path)
-        except Unreadable as error:
-            yield unreadable(error)._replace(code=_CODES.get(type(error), UNREADABLE))
+        return _coded(self._check(path))
+
+    def check_schema(self, path: str) -> Iterator[Finding]:
+        """A schema can be broken before any spec uses it."""
+        return _coded(self._check_schema(path))
 
     def unchecked_formats(self) -> list[str]:
         schemas = self._schemas.values() if self._check_formats else ()
@@ -61,17 +62,11 @@ class Checker:
         if choice.schema is None and not is_spec(path):
             return
         file = self._documents.read(path)
-        for pointer, first_line, place in file.duplicates():
-            where = jsonfile.json_path(pointer)
-            message = f"{where}: the key {jsonfile.show(pointer[-1])} is also on line {first_line}"
-            hint = "keep one of the two; parsers drop the first without a word"
-            yield Finding("duplicate-key", path, message, hint, *place, keys=(_key(pointer),))
+        yield from _duplicates(file)
         if choice.schema is None or not self._tree.file(choice.schema):
             yield _no_schema(path, choice)
             return
         schema = self._schema(choice.schema)
-        if schema.fault:
-            raise schema.fault
         for violation in schema.validate(file, check_formats=self._check_formats):
             yield Finding(
                 "schema-violation",
@@ -82,6 +77,12 @@ class Checker:
                 keys=(f"{_key(violation.pointer)} {violation.keyword} {violation.subject}",),
             )
 
+    def _check_schema(self, path: str) -> Iterator[Finding]:
+        schema = self._schema(path)
+        if schema.fault:
+            raise schema.fault
+        yield from _duplicates(schema.root.file)
+
     def _choose(self, path: str) -> Choice:
         return Choice(self._forced, "--schema") if self._forced else self._finder.choose(path)
 
@@ -91,6 +92,21 @@ class Checker:
         if path not in self._schemas:
             self._schemas[path] = Schema(self._documents, path)
         return self._schemas[path]
+
+
+def _coded(findings: Iterator[Finding]) -> Iterator[Finding]:
+    try:
+        yield from findings
+    except Unreadable as error:
+        yield unreadable(error)._replace(code=_CODES.get(type(error), UNREADABLE))
+
+
+def _duplicates(file: jsonfile.JsonFile) -> Iterator[Finding]:
+    for pointer, first_line, place in file.duplicates():
+        where = jsonfile.json_path(pointer)
+        message = f"{where}: the key {jsonfile.show(pointer[-1])} is also on line {first_line}"
+        hint = "keep one of the two; parsers drop the first without a word"
+        yield Finding("duplicate-key", file.path, message, hint, *place, keys=(_key(pointer),))
 
 
 def _key(pointer: jsonfile.Pointer) -> str:

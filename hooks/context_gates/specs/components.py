@@ -1,5 +1,6 @@
 """Which folders are components, and which files describe them."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from context_gates.core import globs, paths
@@ -14,6 +15,8 @@ BARE_METADATA = "metadata.json"
 
 class Component(NamedTuple):
     folder: str
+    #: Its spec and its metadata, as far as it has them.
+    documents: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -24,12 +27,7 @@ class Component(NamedTuple):
 
     @property
     def spec_path(self) -> str:
-        return self.path("{name}" + SPEC)
-
-    def documents(self, tree: Tree) -> list[str]:
-        """Its spec and its metadata, as far as it has them."""
-        places = (self.spec_path, self.path("{name}" + METADATA), self.path(BARE_METADATA))
-        return [path for path in places if path in tree]
+        return self.documents[0] if self.documents else self.path("{name}" + SPEC)
 
 
 def is_spec(path: str) -> bool:
@@ -46,7 +44,20 @@ def find(tree: Tree, settings: Components) -> dict[str, Component]:
         folders = globs.select(settings.dirs, tree.folders - {""})
     else:
         folders = sorted(filter(None, map(_described_folder, tree.ending(SPEC, METADATA))))
-    return {folder: Component(folder) for folder in folders}
+    beside = defaultdict(list)
+    for path in tree.ending(SPEC, BARE_METADATA):
+        beside[paths.parent(path)].append(path)
+    return {folder: Component(folder, _documents(folder, beside[folder])) for folder in folders}
+
+
+def _documents(folder: str, files: list[str]) -> tuple[str, ...]:
+    """Those named after the folder, or else the only one of each kind. Others describe parts."""
+    found = []
+    for of_kind in ([*filter(is_spec, files)], [*filter(is_metadata, files)]):
+        own = [p for p in of_kind if _described_folder(p) or paths.name(p) == BARE_METADATA]
+        is_described = any(map(_described_folder, files))
+        found += own or (of_kind if len(of_kind) == 1 and not is_described else [])
+    return tuple(found)
 
 
 def _described_folder(path: str) -> str | None:
@@ -61,12 +72,12 @@ def holder(components: dict[str, Component], path: str) -> Component | None:
 
 def every(run: Run) -> list[Component]:
     settings = run.settings[Components]
-    folders = set(find(run.tree, settings))
+    found = find(run.tree, settings)
     if not settings.dirs:
         # A folder stops looking like a component when it loses its spec, which must not go unseen.
         bereft = filter(None, map(_described_folder, run.change.diff.deleted))
-        folders.update(folder for folder in bereft if folder in run.tree.folders)
-    return [Component(folder) for folder in sorted(folders) if not run.excluded(folder)]
+        found = {**{f: Component(f) for f in bereft if f in run.tree.folders}, **found}
+    return [found[folder] for folder in sorted(found) if not run.excluded(folder)]
 
 
 def touched(run: Run) -> list[Component]:

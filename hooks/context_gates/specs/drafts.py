@@ -7,10 +7,10 @@ from functools import cache
 from types import SimpleNamespace
 from typing import Any
 
-import regress
 from jsonschema import FormatChecker, ValidationError, validators
 
 from context_gates.core import limits
+from context_gates.specs import patterns
 
 LATEST = "https://json-schema.org/draft/2020-12/schema"
 DRAFT_4 = "http://json-schema.org/draft-04/schema#"
@@ -67,33 +67,13 @@ def schema_errors(draft: str, schema: object, size: int) -> list[ValidationError
 
 
 @cache
-def _compile(pattern: str) -> regress.Regex:
-    try:
-        return regress.Regex(pattern, "u")
-    except regress.RegressError:
-        return regress.Regex(pattern)  # `\-` and `\_` are common, and only Unicode mode minds
-
-
-def is_pattern(pattern: str) -> bool:
-    try:
-        _compile(pattern)
-    except (regress.RegressError, UnicodeError):
-        return False
-    return True
-
-
-def search(pattern: str, text: str) -> bool:
-    return _compile(pattern).find(text.encode(errors="replace").decode()) is not None
-
-
-@cache
 def format_checker() -> FormatChecker:
     def for_strings(test: Callable[[str], object]) -> Callable[[object], bool]:
         return lambda value: not isinstance(value, str) or bool(test(value))
 
     checker = FormatChecker()
     checker.checkers.update(validators.Draft202012Validator.FORMAT_CHECKER.checkers)
-    checker.checks("regex")(for_strings(is_pattern))
+    checker.checks("regex")(for_strings(patterns.is_valid))
     for name, pattern in _FORMATS.items():
         checker.checks(name)(for_strings(re.compile(pattern).fullmatch))
     return checker
@@ -136,7 +116,7 @@ def _validator_classes() -> dict[str, Any]:
     # Four keywords search with `re`, two of them in helpers that no extension point reaches.
     for name in ("_keywords", "_legacy_keywords", "_utils"):
         if module := sys.modules.get(f"jsonschema.{name}"):
-            vars(module)["re"] = SimpleNamespace(search=search)
+            vars(module)["re"] = SimpleNamespace(search=patterns.search)
     return {draft: _extended(draft) for draft in set(_DRAFTS.values())}
 
 
@@ -147,7 +127,7 @@ def _extended(draft: str) -> Any:
         for keyword in ("$ref", "$dynamicRef", "$recursiveRef")
         if keyword in stock.VALIDATORS
     }
-    keywords["properties"] = _properties
+    keywords |= {"properties": _properties, "uniqueItems": _unique_items}
     # With a version the class is registered, so it also serves a `$ref` into another document.
     extend: Any = validators.extend
     return extend(stock, keywords, version=draft)
@@ -164,3 +144,25 @@ def _properties(
             for error in validator.descend(instance[key], subschema, schema_path=key):
                 error.path.appendleft(key)
                 yield error
+
+
+def _unique_items(
+    validator: Any, wanted: Any, instance: Any, schema: Any
+) -> Iterator[ValidationError]:
+    """The stock keyword compares each object with every other."""
+    if wanted and isinstance(instance, list) and first_repeat(instance) is not None:
+        yield ValidationError("an item is repeated")
+
+
+def first_repeat(items: list[Any]) -> int | None:
+    firsts: dict[object, int] = {}
+    return next(
+        (i for i, item in enumerate(items) if firsts.setdefault(_hashable(item), i) < i), None
+    )
+
+
+def _hashable(value: object) -> object:
+    """Equal where JSON Schema says so: 1 is 1.0, but not true."""
+    if isinstance(value, dict):
+        return frozenset((key, _hashable(inner)) for key, inner in value.items())
+    return tuple(map(_hashable, value)) if isinstance(value, list) else (value, type(value) is bool)

@@ -7,7 +7,7 @@ from jsonschema import ValidationError
 
 from context_gates.core.jsonfile import show
 from context_gates.core.words import count, listing, nearest
-from context_gates.specs import branches
+from context_gates.specs import branches, drafts
 from context_gates.specs.branches import Targets
 
 _TYPES = {
@@ -119,7 +119,7 @@ def _likely(value: Any, values: list[Any], types: list[str]) -> str | None:
         return show(text)
     if _type_of_text(text) & set(types):
         return text
-    return show([value]) if "array" in types else None
+    return show([value]) if "array" in types and isinstance(value, str) else None
 
 
 def _type_of_text(text: str) -> set[str]:
@@ -144,7 +144,7 @@ def _no_branch(error: ValidationError, targets: Targets) -> tuple[str, str]:
     if isinstance(error.instance, dict) and any(e.validator == "required" for e in error.context):
         forms = _key_sets(schemas, targets)
         return f"the object needs {forms}", "add the keys of one of these forms"
-    return _not_among(list(branches.kinds(error)), error.instance, targets)
+    return _not_among(branches.kinds(error), error.instance, targets)
 
 
 def _key_sets(schemas: list[Any], targets: Targets) -> str:
@@ -161,9 +161,7 @@ def _rare(keyword: str, error: ValidationError, targets: Targets) -> tuple[str, 
     wanted: Any = error.validator_value
     value: Any = error.instance
     if keyword == "uniqueItems":
-        shown = [json.dumps(item, sort_keys=True) for item in value]
-        first_at = {text: index for index, text in reversed(list(enumerate(shown)))}
-        again = next((i for i, text in enumerate(shown) if first_at[text] != i), len(value) - 1)
+        again = drafts.first_repeat(value) or 0
         return f"item {again} repeats {_found(value[again])}", "remove the repeat"
     if keyword == "contains":
         described = of_schema(wanted, targets) or "of the kind that `contains` describes"

@@ -60,6 +60,11 @@ class Finder:
         among = self._tree if self._mappings else self._tree.ending(SPEC, METADATA[1:])
         return [path for path in among if self.is_subject(path)]
 
+    def schemas(self) -> list[str]:
+        """Those that are surely meant for specs. A schema for metadata may be anybody's."""
+        named = (s for (_, for_specs), found in self._by_folder.items() if for_specs for s in found)
+        return sorted({*named, *filter(self._tree.file, self.mapped_schemas)})
+
     def choose(self, path: str) -> Choice:
         if schema := self._mapped(path):
             return Choice(schema, "the settings")

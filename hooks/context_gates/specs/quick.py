@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from context_gates.core import limits
-from context_gates.specs import drafts
+from context_gates.specs import patterns
 
 _TYPES = {
     "string": (str,),
@@ -40,7 +40,7 @@ _ASSERTIONS: Mapping[str, Callable[[Any, Any], bool]] = {
     "enum": lambda value, allowed: isinstance(value, str) and value in allowed,
     "const": lambda value, allowed: isinstance(value, str) and value == allowed,
     "required": lambda value, keys: not isinstance(value, dict) or value.keys() >= set(keys),
-    "pattern": lambda value, pattern: not isinstance(value, str) or drafts.search(pattern, value),
+    "pattern": lambda value, pattern: not isinstance(value, str) or patterns.search(pattern, value),
     "minLength": lambda value, least: not isinstance(value, str) or len(value) >= least,
     "maxLength": lambda value, most: not isinstance(value, str) or len(value) <= most,
     "minItems": lambda value, least: not isinstance(value, list) or len(value) >= least,

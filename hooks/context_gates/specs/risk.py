@@ -18,19 +18,22 @@ _INTERACTIVE_ROLES = re.compile(
 _ONLY_TAB = re.compile(
     r"(?:tab|shift\s*[+-]?\s*tab|\bor\b|\band\b|\bkeys?\b|[\s/,|&()])*", re.IGNORECASE
 )
+_NO_KEY = re.compile(r"none|n/?a|-+", re.IGNORECASE)
 _NATIVE = re.compile(
-    r"\b(?:native(?:ly)?|browser(?:'s)?[ -]default|default browser)\b", re.IGNORECASE
+    r"\b(?:native(?:ly)?|by the browser|browser(?:'s)?[ -](?:default|built-in|own)"
+    r"|(?:default|standard|built-in) browser)\b",
+    re.IGNORECASE,
 )
 _NOT_NATIVE = re.compile(
-    r"\b(?:non|not|no|overrid\w+|prevent\w*|replac\w+|instead of|unlike)[ -](?:the |a )?"
-    r"(?:native|browser|default)",
+    r"\b(?:non|not|overrid\w+|prevent\w*|replac\w+|instead of|unlike)[ -](?:the |a )?"
+    r"(?:native|browser|default)|react native|(?<!no )\bcustom\b",
     re.IGNORECASE,
 )
 
 
 def reasons(documents: Documents, component: Component) -> list[str]:
     """Why the component is interactive. There is no reason for a display component."""
-    values = [documents.read(path).value for path in component.documents(documents.tree)]
+    values = [documents.read(path).value for path in component.documents]
     return list(dict.fromkeys(reason for value in values for reason in _reasons(value)))
 
 
@@ -43,7 +46,7 @@ def _reasons(document: Any) -> Iterator[str]:
         yield f"accessibility.role holds {found[0].lower()}"
     for key, action in _interactions(member(document, "accessibility", "keyboardInteractions")):
         is_native = _NATIVE.search(action) and not _NOT_NATIVE.search(action)
-        if not _ONLY_TAB.fullmatch(key) and not is_native:
+        if not (_ONLY_TAB.fullmatch(key) or _NO_KEY.fullmatch(key) or is_native):
             yield f"it handles the key {key}"
             return
 

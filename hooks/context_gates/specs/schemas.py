@@ -12,7 +12,7 @@ from referencing.jsonschema import specification_with
 from context_gates.core import jsonfile, paths
 from context_gates.core.errors import Unreadable
 from context_gates.core.jsonfile import JsonFile, Pointer
-from context_gates.specs import drafts, quick, violations
+from context_gates.specs import drafts, patterns, quick, violations
 from context_gates.specs.documents import BadSchema, Documents
 from context_gates.specs.drafts import DRAFT_4, LATEST
 
@@ -58,6 +58,24 @@ class Schema:
         return next(iter(self.documents.values()))
 
     def validate(self, file: JsonFile, *, check_formats: bool) -> list[violations.Violation]:
+        """A fault that shows only now is kept, so that the next file does not run into it too."""
+        if self.fault is None:
+            try:
+                return self._validate(file, check_formats)
+            except drafts.Runaway as error:
+                self.fault = self._fault_at(error.subschema, error.keyword, *error.args)
+            except patterns.TooSlow as error:
+                [pattern] = error.args
+                holder = next((s for s in self.subschemas if s.get("pattern") == pattern), None)
+                reason = f"the pattern {jsonfile.show(pattern)} does not finish on {file.path}"
+                hint = "rewrite it without a repeat inside a repeat"
+                self.fault = self._fault_at(holder, "pattern", reason, hint)
+            except Unresolvable as error:
+                reason = f"the reference {error.ref} leads to no schema among the staged files"
+                self.fault = self.root.fault((), reason, "correct it")
+        raise self.fault
+
+    def _validate(self, file: JsonFile, check_formats: bool) -> list[violations.Violation]:
         value = file.value
         if isinstance(value, dict) and "$schema" in value and not self._knows_schema_key:
             value = {key: inner for key, inner in value.items() if key != "$schema"}
@@ -67,13 +85,7 @@ class Schema:
             root = self.root
             built = drafts.validator(root.draft, root.uri, self.registry, check_formats)
             self._validators[check_formats] = built
-        try:
-            errors = drafts.errors(self._validators[check_formats], value, file.rough_count)
-        except drafts.Runaway as error:
-            raise self._fault_at(error.subschema, error.keyword, *error.args) from None
-        except Unresolvable as error:
-            reason = f"the reference {error.ref} leads to no schema among the staged files"
-            raise self.root.fault((), reason, "correct it") from None
+        errors = drafts.errors(self._validators[check_formats], value, file.rough_count)
         return list(violations.explain(errors, self.targets))
 
     def unchecked_formats(self) -> set[str]:
@@ -152,7 +164,7 @@ class Schema:
         for keyword in ("pattern", "patternProperties"):
             given = subschema.get(keyword)
             for pattern in given if isinstance(given, dict) else [given]:
-                if isinstance(pattern, str) and not drafts.is_pattern(pattern):
+                if isinstance(pattern, str) and not patterns.is_valid(pattern):
                     reason = f"{jsonfile.show(pattern)} is not an ECMAScript regular expression"
                     raise self._fault_at(subschema, keyword, reason, "write it as JavaScript would")
 

@@ -9,12 +9,12 @@ from jsonschema import ValidationError
 
 from context_gates.core.jsonfile import Pointer, json_path, show
 from context_gates.core.words import listing, nearest
-from context_gates.specs import branches, drafts, expectations
+from context_gates.specs import branches, expectations, patterns
 from context_gates.specs.branches import Targets
 
 NO_TARGETS: Targets = MappingProxyType({})
 
-_FIRM_LIKENESS = 0.8
+_FIRM_LIKENESS = 0.75
 
 
 class Violation(NamedTuple):
@@ -149,10 +149,10 @@ def _paired(
 def _additional_keys(error: ValidationError) -> list[str]:
     instance: Any = error.instance
     schema: Any = error.schema
-    patterns: Mapping[str, object] = schema.get("patternProperties", {})
+    allowed: Mapping[str, object] = schema.get("patternProperties", {})
     return [
         key
         for key in instance
         if key not in schema.get("properties", ())
-        and not any(drafts.search(pattern, key) for pattern in patterns)
+        and not any(patterns.search(pattern, key) for pattern in allowed)
     ]

@@ -18,13 +18,13 @@ def drift(documents: Documents, catalog: Catalog, component: Component) -> Itera
         f"{stem}.module{suffix}" for stem in ("{name}", "index", "styles") for suffix in STYLESHEETS
     ]
     module = next(filter(tree.file, map(component.path, stems)), None)
-    specs = component.documents(tree)
+    specs = component.documents
     if not module or not specs:
         return
     # Names that are no tokens have their own finding.
     text = decode(module, tree.read(module))
     read = {name for name, _ in uses.read(module, text) if name in catalog.by_name}
-    named = {spec: list(spec_paths.named(documents.read(spec).value)) for spec in specs}
+    named = {spec: list(spec_paths.named(documents.read(spec).value, catalog)) for spec in specs}
     written = [each.written for found in named.values() for each in found]
     listed = {name: each for each in written if (name := catalog.name_of(each))}
 

@@ -1,23 +1,27 @@
 """Judges the token names that sources and specs use."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
 from context_gates.core.findings import Finding
 from context_gates.core.text import Lines
-from context_gates.core.tree import Tree
 from context_gates.core.words import nearest
 from context_gates.specs.documents import Documents
 from context_gates.tokens import novelty, spec_paths
 from context_gates.tokens.catalog import Catalog
+from context_gates.tokens.definition import css_name
 from context_gates.tokens.scan import languages, uses
 
+_ALIAS = re.compile(r'\{([^{}"\n]+)\}|"#/([^"]+)"')
 _MOST_GUESSES = 100  # each compares a name with every token
 
 
 class References:
-    def __init__(self, tree: Tree, catalog: Catalog, documents: Documents) -> None:
-        self._tree = tree
+    def __init__(self, documents: Documents, catalog: Catalog, earlier: Catalog) -> None:
+        """`earlier` has the token files that the change touches, as they were before it."""
+        self._tree = documents.tree
+        self._removed = earlier.by_name.keys() - catalog.by_name.keys()
         self._catalog = catalog
         self._documents = documents
         self._guesses: dict[str, str | None] = {}
@@ -35,28 +39,29 @@ class References:
 
     def in_spec(self, path: str) -> Iterator[Finding]:
         file = self._documents.read(path)
-        for written, pointer in spec_paths.named(file.value):
+        for written, pointer in spec_paths.named(file.value, self._catalog):
             name = written if written.startswith("--") else self._catalog.name_of(written)
             if name is None or self._is_doubtful(name):
                 yield self._judge(path, written, name, file.place(pointer))
 
-    def in_aliases(self, earlier: Catalog) -> Iterator[Finding]:
-        """Aliases in JSON token files to tokens that only the `earlier` files have."""
-        removed = earlier.names_by_path.keys() - self._catalog.names_by_path.keys()
-        for path, text in self._catalog.texts.items() if removed else ():
+    def in_aliases(self) -> Iterator[Finding]:
+        """Aliases in JSON token files to tokens that the change removes."""
+        for path, text in self._catalog.texts.items() if self._removed else ():
             lines = Lines(text)
-            for found in spec_paths.BRACED.finditer(text):
-                if found[1].removesuffix(".value") in removed:
-                    yield self._judge(path, found[1], None, lines.place(found.start(1)))
+            for found in _ALIAS.finditer(text) if not languages.is_source(path) else ():
+                written = found[1] or ".".join(found[2].removesuffix("/$value").split("/"))
+                if css_name(written.removesuffix(".value"), self._catalog.prefix) in self._removed:
+                    yield self._judge(path, written, None, lines.place(found.start()))
 
     def _is_doubtful(self, name: str) -> bool:
         catalog = self._catalog
         if name in catalog.by_name:
             return catalog.deprecation(name) is not None
         if catalog.prefix:
-            return name.startswith(f"--{catalog.prefix}-")
+            return name.startswith(f"--{catalog.prefix}-") or name in self._removed
         # Without a prefix, only `--color-x` beside real `--color-` tokens can be taken for one.
-        return _family(name) in self._families and name not in self._defined_anywhere
+        is_token_like = _family(name) in self._families or name in self._removed
+        return is_token_like and name not in self._defined_anywhere
 
     @cached_property
     def _families(self) -> set[str]:

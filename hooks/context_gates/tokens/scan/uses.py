@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from context_gates.tokens.scan import css, languages
 
 # A name that is built at run time goes on with `$`, `#{` or a quote, and so does not match.
-VAR = re.compile(r"var\(\s*(--[\w-]*\w)\s*[,)]")
+VAR = re.compile(r"\((?<=[vV][aA][rR]\()\s*(--[\w-]*\w)\s*(?:[,)]|/\*)")
 
 _COMMENT = re.compile(r"/\*.*?\*/|/\*.*", re.DOTALL)
+_WHOLE_COMMENT = re.compile(r"(?<![^\s;{}])(?:/\*.*?(?:\*/|\Z)|//[^\n]*)", re.DOTALL)
 _DEFINITION = re.compile(
-    r"""(?<![\w-])(--[\w-]+)(?:["'`]?(?: as \w+)?\]?\s*[:=]|["'`]\s*,)|@property\s+(--[\w-]+)"""
+    r"""(?<![\w-])(--[\w-]+)["'`]?(?: as \w+)?\]?\s*[:=]"""
+    r"""|(?:@property\s+|setProperty\(\s*["'`])(--[\w-]+)"""
 )
 
 
@@ -26,4 +28,5 @@ def read(path: str, text: str) -> Iterator[tuple[str, int]]:
 
 def defined(text: str) -> set[str]:
     """In a declaration, a style object, `setProperty` or `@property`."""
-    return {declared or registered for declared, registered in _DEFINITION.findall(text)}
+    code = _WHOLE_COMMENT.sub("", text)
+    return {declared or registered for declared, registered in _DEFINITION.findall(code)}
