@@ -43,6 +43,16 @@ MODES = {"$extensions": {"x": {"modes": {"light": "#fff", "dark": "#000"}}}}
         (root("--a: oklch(0.62 0.2 30)"), "oklch(62% 50% 30)", "use var(--a)"),
         (root("--a: #f00"), "#f00001", "no token has this value"),
         (root("--a: 210 50% 40%"), "#369", "use hsl(var(--a))"),
+        (root("--offset: 0 0 0; --b: var(--offset)"), "#000", "no token"),
+        (
+            {
+                "a.json": {
+                    "a": color("#f00", **{"$extensions": {"studio.tokens": {"modify": {"a": 1}}}})
+                }
+            },
+            "#f00",
+            "no token",
+        ),
         (root("--a: 0 0 255; --b: rgb(var(--a))"), "#00f", "use var(--b)"),
         (root("--a: light-dark(#fff, rgb(0, 0, 0))"), "#000", "in the dark theme only"),
         (root("/* @semantic */ --b: #f00; /* @primitive */ --a: var(--b)"), "#f00", "use var(--b)"),
@@ -102,6 +112,7 @@ def test_formats(repo, tokens, literal, said):
     ("tokens", "name", "token"),
     [
         ({"a.scss": "$red: #f00 !default;\n$danger: $red;"}, "a.scss", "$danger"),
+        ({"a.scss": "$red: #f00; $red: #000 !default;"}, "a.scss", "$red"),
         ({"a.less": "@red: #f00;"}, "a.less", "@red"),
         ({"a.scss": "$red: #f00; :root { --red: #{$red} }"}, "a.css", "--red"),
         ({"a.scss": "$red: #f00;"}, "a.css", None),
@@ -113,10 +124,10 @@ def test_a_variable_is_offered_only_where_it_works(repo, tokens, name, token):
 
 @pytest.mark.parametrize(
     ("target", "token"),
-    [("color", "--text-a"), ("background", "--bg-a"), ("border-top", "--border-a")],
+    [("color", "--text-a"), ("background", "--bg-a"), ("border-top", "--text-field-border")],
 )
 def test_the_token_suits_the_property(repo, target, token):
-    tokens = root("--p: #f00; --border-a: var(--p); --bg-a: var(--p); --text-a: var(--p)")
+    tokens = root("--p: #f00; --text-field-border: var(--p); --bg-a: var(--p); --text-a: var(--p)")
     assert advice(repo, tokens, f"{target}: #f00")["data"]["token"] == token
 
 

@@ -63,6 +63,12 @@ def test_the_labelled_cases_through_the_hook(repo):
             "<a style=\"color: {on ? '#111' : x}; fill: #222\" href={'#abc'}>",
             "#111 #222",
         ),
+        ("a.js", 'f("fill=\\"#111\\""); expect(url.hash).toBe("#abc")', "#111"),
+        (
+            "a.html",
+            "<animate values='#f55;#f66'/><textarea><b style='color:#111'></textarea>",
+            "#f55 #f66",
+        ),
         # Syntax errors.
         (
             "a.css",
@@ -78,6 +84,7 @@ def test_the_labelled_cases_through_the_hook(repo):
         ("a.css", "a{color:#111} /* raw-colors: ignore */\nb{color:#222}", "#222"),
         ("a.js", "// raw-colors: ignore-next-line\nf('#111')\nf('#222')", "#222"),
         ("a.html", "<a style='color:#111'>\n<!-- raw-colors: ignore-file -->", ""),
+        ("a.css", "/*\n * raw-colors: ignore-next-line\n */\na{color:#111}", ""),
         ("a.js", "f('#111', 'raw-colors: ignore')", "#111"),
     ],
 )
@@ -85,7 +92,7 @@ def test_more_of_each_kind(name, text, expected):
     assert found(name, text) == expected.split()
 
 
-@pytest.mark.parametrize("unclosed", ["rgb(", "/*", "`", "url(", "<a b='", "'#fff'+"])
+@pytest.mark.parametrize("unclosed", ["rgb(", "/*\n", "`", "url(", "<a b='", "'#fff'+"])
 @pytest.mark.parametrize(
     ("name", "start"),
     [("a.scss", "a{color:#111}"), ("a.tsx", "f('#111');"), ("a.vue", "<i fill='#111'>")],

@@ -41,7 +41,13 @@ def test_an_edit_is_judged_on_what_it_adds_in_its_context(repo):
     repo.write({"a.css": "a { fill: #111; color: #222; top: #f00 } /* was #333 */"})
     lines = advice(repo, old_string="color: #222;", new_string="color: #222; top: #f00")
     assert [line[:6] for line in lines] == ["- #f00"]
+    assert advice(repo, old_string="9", new_string="3") is None
     assert advice(repo, old_string="was red", new_string="was #333") is None
+
+
+def test_a_short_edit_is_not_blamed_for_its_words_elsewhere(repo):
+    repo.write({"a.css": "a { color: rgba(0, 0, 0, 0.5); opacity: 0.5 }"})
+    assert advice(repo, old_string="0.8", new_string="0.5") is None
 
 
 @pytest.mark.parametrize(

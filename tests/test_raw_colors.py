@@ -79,6 +79,11 @@ def test_renaming_a_file_or_moving_a_rule_adds_nothing(repo):
     assert literals(repo) == [("d.css", "#333")]
 
 
+def test_a_formatter_adds_nothing(repo):
+    repo.commit({"a.css": "a{color:RGBA(0,0,0,.5)}"})
+    assert literals(repo.stage({"a.css": "a {\n  color: rgba(0, 0, 0, 0.5);\n}\n"})) == []
+
+
 def test_an_unchanged_file_is_scanned_whole_unless_there_is_a_base(repo):
     repo.commit({"old.css": RED}).git("checkout", "-qb", "topic")
     repo.commit({"new.css": "b{color:#00f}"})

@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from context_gates import gates
@@ -21,6 +23,7 @@ from context_gates.tokens.scan.literals import Literal
 
 EXAMPLE = """echo '{"tool_name": "Write", "tool_input": {...}}' | context-gates post-write"""
 
+_MOST_READINGS = 20
 _ROOT_MARKERS = (settings.OWN_FILE, sources.MANIFEST, ".git")
 
 
@@ -48,9 +51,7 @@ def _advice(event: Any) -> str | None:
         return None
 
     options = loaded[raw_colors.Options]
-    found = raw_colors.not_allowed(
-        _new_literals(tree, path, written, given.get("old_string")), options
-    )
+    found = raw_colors.not_allowed(_new_literals(tree, path, written, given), options)
     if not found or languages.looks_minified(written) or _is_generated(tree.root, path):
         return None
     for pattern in filter(globs.is_glob, sources.patterns(tree, loaded[settings.Tokens])):
@@ -77,17 +78,22 @@ def _root(file: str, cwd: str) -> str:
     return folder
 
 
-def _new_literals(tree: FolderTree, path: str, written: str, replaced: str | None) -> list[Literal]:
-    if replaced is None:
+def _new_literals(tree: FolderTree, path: str, written: str, given: Any) -> list[Literal]:
+    replaced = given.get("old_string")
+    if replaced is None or not written:
         return literals.find(path, written)
     # An edit is a scrap. Only the file around it tells whether it lies in a comment or a string.
     text = novelty.source(tree, path).replace("\r\n", "\n")
     written = written.replace("\r\n", "\n")
     text = text if written in text else written
-    old_text = text.replace(written, replaced) if written else text
-    return novelty.unmatched(
-        literals.find(path, text), text, literals.find(path, old_text), old_text
-    )
+    present = literals.find(path, text)
+    # The same words may stand elsewhere too, so the reading that blames least is taken.
+    places = islice(re.finditer(re.escape(written), text), _MOST_READINGS)
+    readings = [text[: place.start()] + replaced + text[place.end() :] for place in places]
+    if given.get("replace_all"):
+        readings = [text.replace(written, replaced)]
+    added = (novelty.unmatched(present, text, literals.find(path, old), old) for old in readings)
+    return min(added, key=len)
 
 
 def _is_generated(root: str, path: str) -> bool:

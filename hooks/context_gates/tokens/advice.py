@@ -143,7 +143,11 @@ def _alpha(alpha: int | None) -> str:
 
 
 def _role(name: str) -> str | None:
-    return next((_ROLES[word] for word in words(name) if word in _ROLES), None)
+    """`text-field-bg` is a background, but `text-on-bg` and `text-muted` are text."""
+    parts = words(name)
+    if parts and parts[-1] in _ROLES and "on" not in parts:
+        return _ROLES[parts[-1]]
+    return next((_ROLES[word] for word in parts if word in _ROLES), None)
 
 
 def _role_of_target(target: str) -> str | None:

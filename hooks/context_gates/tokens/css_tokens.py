@@ -21,14 +21,18 @@ _MOST_LABELS = 16
 def definitions(path: str, text: str, syntax: str, labels: list[str]) -> Iterator[Definition]:
     markers = list(_MARKER.finditer(text))
     marker_offsets = [marker.start() for marker in markers]
+    seen: set[str] = set()
     scopes = [labels]
     theme = theme_of(*labels)
     for statement in css.statements(css.mask(text, syntax), syntax):
         end = statement.start + len(statement.text)
         found = _DECLARATION.match(statement.text) if statement.end_mark != "{" else None
+        if found and "!default" in found[2] and found[1] in seen:
+            found = None
         if found and (found[1].startswith("--") or len(scopes) == 1):  # inner variables are local
             marked = bisect_right(marker_offsets, statement.start + found.start(1))
             layer = _layer(markers[marked - 1][1]) if marked else None
+            seen.add(found[1])
             value = _plain(found[2])
             yield from _by_scheme(Definition(found[1], value, theme, path, layer=layer))
         if statement.end_mark == "{":

@@ -54,6 +54,8 @@ class Reader:
             name = css_name(path, self._prefix)
             value = node["value"] if is_legacy else node.get("$value", node)
             is_color = not kind or "color" in str(kind).lower()
+            # Tokens Studio can darken or mix a value as it builds, and then this is not the colour.
+            is_color = is_color and not _descend(node, ["$extensions", "studio.tokens", "modify"])
             for mode, each in (_modes(node) or {"": value}).items():
                 css, fallback = self._css(each, 0) if is_color else ("", "")
                 theme = theme_of(*scope.labels, mode)

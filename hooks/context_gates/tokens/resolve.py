@@ -23,6 +23,7 @@ _WRAPPED_ALIAS = (
 _WRAPPER = r"\b(rgb|hsl|hwb|lab|lch|oklab|oklch)a?\(\s*var\(\s*(--[\w-]+)"
 _BARE_HSL = r"[\d.]+(?:deg)?[ ,]+[\d.]+%[ ,]+[\d.]+%(?: ?[,/] ?[\d.]+%?)?"
 _BARE_RGB = r"\d{1,3}[ ,]+\d{1,3}[ ,]+\d{1,3}"
+_MEASURE = r"-(?:offset|pos|position|size|margin|padding|inset|spac\w+|flex|scale|radius)\b"
 _COLOR_AND_ALPHA = r"rgba?\((#\w+|[a-z]+|[a-z]+\([^()]*\)) ?,([^,]+)\)"
 
 
@@ -102,6 +103,8 @@ class Resolver:
     def _wrapper(self, name: str, resolved: _Resolved) -> str:
         text = resolved.text
         if not text[:1].isdigit() and not text.startswith("."):
+            return ""
+        if re.search(_MEASURE, resolved.leaf) and resolved.leaf not in self._wrappers:
             return ""
         by_shape = (
             "hsl"

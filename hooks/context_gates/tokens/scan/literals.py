@@ -12,6 +12,7 @@ from context_gates.tokens.scan.fragments import Fragment
 _MARKUP = re.compile(r"<(?:style\b|[A-Za-z][\w:-]*\s[^<>=]{0,200}=)")
 _DIRECTIVE = re.compile(r"raw-colors:[ \t]*ignore(-next-line|-file)?(?!\w|-\w)")
 _IN_COMMENT = re.compile(r"//|/\*|<!--|^[\s*]*$")
+_CLOSER = re.compile(r"[\s*]{0,200}(?:\*/|-->)")  # of a comment that ends on a later line
 _MOST_NESTING = 3
 
 
@@ -25,8 +26,9 @@ class Literal(NamedTuple):
 
     @property
     def key(self) -> str:
-        """The same for spellings that differ only in letter case and white space."""
-        return re.sub(r" ?([(),/]) ?", r"\1", " ".join(self.written.lower().split()))
+        """The same for spellings that differ only as a formatter would make them differ."""
+        tight = re.sub(r" ?([(),/]) ?", r"\1", " ".join(self.written.lower().split()))
+        return re.sub(r"(?<!\d)\.(?=\d)", "0.", tight)
 
 
 def find(path: str, text: str) -> list[Literal]:
@@ -68,7 +70,8 @@ def _not_excused(literals: list[Literal], text: str) -> list[Literal]:
         if _IN_COMMENT.search(lines.around(found.start())[0]):
             if found[1] == "-file":
                 return []
-            excused.add(lines.place(found.start())[0] + bool(found[1]))
+            closer = _CLOSER.match(text, found.end()) if found[1] else None
+            excused.add(lines.place(closer.end() if closer else found.start())[0] + bool(found[1]))
     if not excused:
         return literals
 

@@ -17,6 +17,7 @@ _FRONTMATTER = re.compile(r"\A\s*---(.*?)(?:^---|\Z)", re.DOTALL | re.MULTILINE)
 _TEMPLATE_TAG = re.compile(r"\{\{[^{}]*\}\}|\{%[^{}]*%\}|<[%?][^<>]*[%?]>")
 # Vue, Alpine and Angular bindings, and event handlers.
 _BINDING = re.compile(r"[:@\[(]|v-|x-|on[a-z]+$")
+_TEXT = "text"
 _SHEET_SYNTAXES = {
     "scss": "scss",
     "postcss": "scss",
@@ -31,7 +32,7 @@ def fragments(source: Fragment, wanted: re.Pattern[str]) -> Iterator[Fragment]:
         piece = piece._replace(offset=piece.offset + source.offset)
         if piece.syntax in ("ts", "tsx"):
             yield from script.fragments(piece, wanted)
-        elif wanted.search(piece.text):
+        elif piece.syntax != _TEXT and wanted.search(piece.text):
             yield piece
 
 
@@ -49,7 +50,7 @@ def _pieces(text: str, language: str) -> Iterator[Fragment]:
             attributes, position = _attributes(text, position, language)
             yield from attributes
             tag = found["tag"].lower()
-            if tag in ("script", "style") and not text.startswith("/>", position):
+            if tag in ("script", "style", "textarea") and not text.startswith("/>", position):
                 closer = re.compile(f"</{tag}", re.IGNORECASE).search(text, position)
                 end = closer.start() if closer else len(text)
                 syntax = _content_syntax(tag, {each.name: each.text for each in attributes})
@@ -61,6 +62,8 @@ def _pieces(text: str, language: str) -> Iterator[Fragment]:
 def _content_syntax(tag: str, attributes: dict[str, str]) -> str | None:
     """None for a script element that holds a template, which is more markup."""
     language = attributes.get("lang", "")
+    if tag == "textarea":
+        return _TEXT
     if tag == "style":
         return _SHEET_SYNTAXES.get(language, "css")
     if re.search(r"template|html|handlebars", attributes.get("type", "")):

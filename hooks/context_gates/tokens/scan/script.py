@@ -17,6 +17,7 @@ _NEVER_STRINGS = ("comment", "regex_pattern", "private_property_identifier", "ht
 _CSS_TAG = re.compile(r"(?:styled|createGlobalStyle|injectGlobal|keyframes|\w*[cC]ss|less|sass)\b")
 _ESCAPE = re.compile(r"""\\(?:([ntr])|["'`])""")
 _QUOTED = re.compile(r"""(["'`])((?:\\.|(?!\1).)*)\1?""")
+_MATCHER = re.compile(r"\)\s*\.(?:not\.)?to[A-Z]\w*$")  # expect(url.hash).toBe(...) is about `hash`
 _LAST_WORD = re.compile(r"([\w$-]+)\W*$")
 
 # Nodes that pass a value on to their parent.
@@ -61,7 +62,7 @@ def fragments(source: Fragment, wanted: re.Pattern[str]) -> Iterator[Fragment]:
     data = source.text.encode(errors="replace")
     to_chars = CharOffsets(data)
     lines = Lines(source.text)
-    tree = _parser(source.syntax).parse(data)
+    tree = _parser(source.syntax).parse(_without_unclosed_comments(data))
     seen = set()
     for hit, path in zip(hits, _paths(tree, _byte_offsets(source.text, hits)), strict=True):
         if path[-1].type not in _STRINGS and path[-2:-1] and path[-2].type in _STRINGS:
@@ -76,6 +77,12 @@ def fragments(source: Fragment, wanted: re.Pattern[str]) -> Iterator[Fragment]:
             seen.add(found.offset)
             name = found.name or source.name
             yield found._replace(offset=source.offset + found.offset, name=name)
+
+
+def _without_unclosed_comments(data: bytes) -> bytes:
+    """The lexer would search the rest of the file for the end of each. Strings keep their ends."""
+    closed, closer, rest = data.rpartition(b"*/")
+    return closed + closer + rest.replace(b"/*", b"//")
 
 
 def _byte_offsets(text: str, offsets: list[int]) -> Iterator[int]:
@@ -159,7 +166,7 @@ def _partner(node: "Node", parent: "Node") -> "Node | None":
 
 def _last_word(node: "Node | None", data: bytes) -> str:
     tail = data[max(node.start_byte, node.end_byte - 60) : node.end_byte] if node else b""
-    found = _LAST_WORD.search(tail.decode(errors="ignore"))
+    found = _LAST_WORD.search(_MATCHER.sub("", tail.decode(errors="ignore")))
     return found[1] if found else ""
 
 

@@ -51,6 +51,7 @@ _COLOR_PROPERTY = re.compile(
     r"|stroke|mask|column-rule|text-(?:decoration|emphasis|stroke))[a-z$-]*)\s*:",
     re.IGNORECASE,
 )
+_COLOR_ATTRIBUTE = re.compile(r"""\b(fill|stroke|color)= ?["']([^"']*)""")  # in a scrap of a tag
 _ARBITRARY = re.compile(
     r"(?<![\w-])(?P<utility>[\w-]+)-\[(?P<value>[^\s\[\]]+)\](?!:)"
     r"|(?<![^\s:!])\[(?P<declaration>[\w-]+:[^\s\[\]]+)\](?!:)"
@@ -68,6 +69,8 @@ def matches(fragment: Fragment) -> Iterator[Match]:
     text = fragment.text
     if arbitrary := list(_in_tailwind_classes(text)):
         yield from arbitrary
+    elif attributes := list(_COLOR_ATTRIBUTE.finditer(text)) if "data:" not in text else []:
+        yield from (m for a in attributes for m in values.in_value(text, *a.span(2), a[1]))
     elif fragment.name.lower() in ("style", "csstext") and ":" in text:
         yield from values.in_stylesheet(text, "css")
     elif ":" in (masked := css.mask(text, "css")):
@@ -107,8 +110,9 @@ def _is_value(fragment: Fragment, masked: str, found: list[Match]) -> bool:
         return True
     if rest.strip(" \t\r\n,;") or masked != fragment.text:
         return False
+    is_list = len(found) > 1 and ";" not in rest  # `#abc, #def` may be a selector
     return all(
-        _is_color(masked[m.start + 1 : m.end].lower(), fragment.name, len(found)) for m in found
+        _is_color(masked[m.start + 1 : m.end].lower(), fragment.name, is_list) for m in found
     )
 
 
@@ -124,11 +128,11 @@ def _is_address(fragment: Fragment) -> bool:
     return not _ADDRESS_NAMES.isdisjoint(last) or _SELECTOR_CALLS.fullmatch(name) is not None
 
 
-def _is_color(digits: str, name: str, among: int) -> bool:
+def _is_color(digits: str, name: str, is_list: bool) -> bool:
     words = _name_words(name)
     if not _COLOR_NAMES.isdisjoint(words):
         return True
-    if digits in _HEX_WORDS or (among > 1 and len(digits) < 6):
+    if digits in _HEX_WORDS or (is_list and len(digits) < 6):
         return False
     is_grey = digits[:3] == digits[0] * 3 if len(digits) < 6 else digits[:6] == digits[:2] * 3
     if not digits.isdigit() or is_grey or digits.startswith("0"):
