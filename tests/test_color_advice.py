@@ -131,6 +131,11 @@ def test_the_token_suits_the_property(repo, target, token):
     assert advice(repo, tokens, f"{target}: #f00")["data"]["token"] == token
 
 
+def test_a_name_beats_a_numbered_step(repo):
+    tokens = root("--p: #f00; --brand-9: var(--p); --brand-default: var(--brand-9)")
+    assert advice(repo, tokens, "color: #f00")["data"]["token"] == "--brand-default"
+
+
 @pytest.mark.parametrize(("hops", "token"), [(5, "--text"), (6, "--a1")])
 def test_aliases_resolve_through_five_hops(repo, hops, token):
     chain = "".join(f"--a{n}: var(--a{n - 1});" for n in range(1, hops))

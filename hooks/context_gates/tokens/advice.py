@@ -111,6 +111,7 @@ class Palette:
                 bool(candidate.only_in),
                 all("dark" in theme for theme in candidate.only_in),
                 candidate.alpha != OPAQUE,
+                candidate.name.rpartition("-")[2].isdigit(),
             )
 
         # `transparent` is black with no alpha, and no answer to a colour that can be seen.
