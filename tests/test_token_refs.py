@@ -110,6 +110,14 @@ def test_without_a_prefix_only_the_tokens_families_are_judged(repo):
     assert repo.only(GATE)["message"].startswith("--color-txt is not a token")
 
 
+def test_without_a_prefix_a_fallback_excuses_only_what_was_never_a_token(repo):
+    css = "a { color: var(\n--color-override ,\nvar(--color-text, red)) }"
+    repo.commit({SETTINGS: '[tokens]\nfiles = ["t.css"]', "a.css": css})
+    assert repo.commit({"t.css": ":root { --color-text: red }"}).codes(GATE) == []
+    repo.stage({"t.css": ":root { --color-ink: red }"})
+    assert repo.only(GATE)["message"].startswith("--color-text is not a token")
+
+
 def test_drift_gives_the_paths_to_add_and_to_remove(repo):
     repo.stage(
         {

@@ -34,7 +34,10 @@ class References:
         doubtful -= uses.defined(text)
         lines = Lines(text)
         for name, offset in uses.read(path, text) if doubtful else ():
-            if name in doubtful:
+            if name not in doubtful:
+                continue
+            # `var(--button-bg, white)` is how a component lets its users restyle it.
+            if self._is_claimed(name) or not uses.has_fallback(text, offset + len(name)):
                 yield self._judge(path, name, name, lines.place(offset))
 
     def in_spec(self, path: str) -> Iterator[Finding]:
@@ -63,6 +66,10 @@ class References:
         is_token_like = _family(name) in self._families or name in self._removed
         return is_token_like and name not in self._defined_anywhere
 
+    def _is_claimed(self, name: str) -> bool:
+        """Is more than its first word known to make this doubtful name a token's?"""
+        return bool(self._catalog.prefix) or name in self._catalog.by_name or name in self._removed
+
     @cached_property
     def _families(self) -> set[str]:
         return {_family(name) for name in self._catalog.by_name}
@@ -76,7 +83,8 @@ class References:
         if name is None or name not in self._catalog.by_name:
             close = self._guess(written)
             message = f"{written} is not a token" + (f"; did you mean {close}?" if close else "")
-            hint = f"write {close}" if close else "use a token that exists, or add this one"
+            mend = f"write {close} if that is the one" if close else "use a token that exists"
+            hint = f"{mend}, or add this token"
             return Finding("unknown-token", path, message, hint, *place, keys=(written,))
         note = self._catalog.deprecation(name)
         message = f"{written} is deprecated" + (f": {note}" if note else "")

@@ -10,6 +10,7 @@ VAR = re.compile(r"\((?<=[vV][aA][rR]\()\s*(--[\w-]*\w)\s*(?:[,)]|/\*)")
 
 _COMMENT = re.compile(r"/\*.*?\*/|/\*.*", re.DOTALL)
 _WHOLE_COMMENT = re.compile(r"(?<![^\s;{}])(?:/\*.*?(?:\*/|\Z)|//[^\n]*)", re.DOTALL)
+_FALLBACK = re.compile(r"\s*,")
 _DEFINITION = re.compile(
     r"""(?<![\w-])(--[\w-]+)["'`]?(?: as \w+)?\]?\s*[:=]"""
     r"""|(?:@property\s+|setProperty\(\s*["'`])(--[\w-]+)"""
@@ -24,6 +25,10 @@ def read(path: str, text: str) -> Iterator[tuple[str, int]]:
         else:
             code = _COMMENT.sub(css.blank, fragment.text)
         yield from ((found[1], fragment.offset + found.start(1)) for found in VAR.finditer(code))
+
+
+def has_fallback(text: str, name_end: int) -> bool:
+    return _FALLBACK.match(text, name_end) is not None
 
 
 def defined(text: str) -> set[str]:
