@@ -31,6 +31,8 @@ def test_the_labelled_cases_through_the_hook(repo):
         ("a.css", "@supports (color: oklch(0 0 0)) { a { color: #111 } }", "#111"),
         ("a.css", "a { color: #12345; fill: #1234567; top: #fffg }", ""),
         ("a.css", "a { @apply bg-[#111]; }", "#111"),
+        ("a.css", "a { @apply shadow-[0_0_#111_inset]; }", "#111"),
+        ("a.css", "a { @apply shadow-[0_1px_rgb(0_0_0/0.2)]; }", "rgb(0_0_0/0.2)"),
         (
             "a.less",
             ".m(@c: #111; @d: #222) { } .a { .m(#333; #444); #abc > .m(); }",
