@@ -1,6 +1,7 @@
 """Repositories on a bad day."""
 
 import os
+import shlex
 import subprocess
 import sys
 
@@ -50,22 +51,38 @@ def test_a_linked_worktree_has_its_own_index(repo, tmp_path):
     assert repo.codes(SIBLING) == []
 
 
+def test_a_hook_may_change_folder_in_a_linked_worktree(repo, tmp_path):
+    repo.commit({f"app/{SETTINGS}": ""}).git("worktree", "add", "-q", str(tmp_path / "other"))
+    other = Repo(tmp_path / "other").stage({"app/pkg/AGENTS.md": ""})
+    git_dir = other.git("rev-parse", "--absolute-git-dir")
+    assert other.codes(SIBLING, cwd="app", GIT_DIR=git_dir) == LONE
+
+
+def test_git_variables_may_be_relative(repo):
+    repo.stage({"pkg/AGENTS.md": ""})
+    assert repo.codes(SIBLING, cwd="pkg", GIT_DIR="../.git", GIT_WORK_TREE="..") == LONE
+
+
 def test_a_sparse_checkout_is_judged_whole(repo):
     repo.commit({"pkg/AGENTS.md": "", "src/a": ""}).git(
         "sparse-checkout", "set", "--sparse-index", "src"
     )
     assert repo.codes(SIBLING) == repo.codes(SIBLING, "--worktree") == LONE
     assert repo.run("check").err.count("\n") == 1
+    repo.git(*shlex.split(repo.run(SIBLING, "--fix").err.partition("run: git")[2]))
+    assert repo.codes(SIBLING) == []
 
 
 def test_a_shallow_clone_says_what_to_fetch(repo, tmp_path):
     repo.commit().git("branch", "old")
     repo.commit({"pkg/AGENTS.md": ""})
-    repo.git("clone", "-q", "--depth=1", "--no-single-branch", repo.path.as_uri(), "../shallow")
+    repo.git("clone", "-q", "--depth=1", repo.path.as_uri(), "../shallow")
     shallow = Repo(tmp_path / "shallow")
     assert shallow.codes(SIBLING) == LONE
     result = shallow.run(SIBLING, "--base", "origin/old")
-    assert result.code == 2 and "--unshallow" in result.err
+    assert result.code == 2
+    shallow.git(*shlex.split(result.err.split("`")[1])[1:])
+    assert shallow.codes(SIBLING, "--base", "origin/old") == LONE
 
 
 def test_a_submodule_is_another_project(repo, tmp_path):

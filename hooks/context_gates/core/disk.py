@@ -71,6 +71,7 @@ def git_add(tree: Tree, files: Iterable[str]) -> str:
     names = (paths.relative(path, here) for path in sorted(set(files)))
     # What cannot be printed cannot be pasted either, but a pathspec can stand for it.
     printed = ("".join(each if each.isprintable() else "*" for each in name) for name in names)
+    flags = ["--sparse"] if tree.repo and tree.repo.is_sparse else []
     return shlex.join(
-        ["git", "add", *(f"./{name}" if name[0] in "-:" else name for name in printed)]
+        ["git", "add", *flags, *(f"./{name}" if name[0] in "-:" else name for name in printed)]
     )

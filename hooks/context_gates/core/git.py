@@ -8,10 +8,12 @@ import os
 import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import IO, NamedTuple
 
 from context_gates.core import paths
 from context_gates.core.errors import Fault, UsageError
+from context_gates.core.git_environment import environment
 
 LINK = "120000"
 SUBMODULE = "160000"
@@ -25,6 +27,8 @@ _EMPTY_TREES = {
 _PROJECT_MARKERS = (".context-gates.toml", ".pre-commit-config.yaml", "prek.toml")
 # Git compares every path with every pathspec, so past this many it is quicker to give none.
 _MAX_PATHSPECS = 64
+# A shallow clone usually follows one branch only.
+_FETCH_ALL = "git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'"
 _SIZES = "cat-file --batch-check"
 _BLOBS = "cat-file --batch"
 
@@ -50,9 +54,10 @@ class Repository:
 
     def __init__(self, folder: str = ".") -> None:
         folder = os.path.realpath(folder)
+        self._environment = environment(folder)
         questions = "--is-inside-work-tree --show-object-format --show-cdup --git-path MERGE_HEAD"
         questions += " -q --verify HEAD^{commit}"
-        answers, errors = _run(folder, "rev-parse", *questions.split())
+        answers, errors = self._start(folder, "rev-parse", *questions.split()).communicate()
         if not answers.startswith(b"true"):
             reason = _complaint(errors) or "this folder is not in a work tree"
             raise UsageError(f"{reason}; run this inside a git repository")
@@ -120,6 +125,10 @@ class Repository:
         found = self._ls_files("--modified", pathspecs=[self._literal(path) for path in few])
         return {path.removeprefix(self.prefix) for path in found}
 
+    @cached_property
+    def is_sparse(self) -> bool:
+        return self._word("config", "--bool", "core.sparseCheckout") == "true"
+
     def commit(self, ref: str) -> str | None:
         return self._word("rev-parse", "-q", "--verify", "--end-of-options", ref + "^{commit}")
 
@@ -130,7 +139,7 @@ class Repository:
             cause = "shares no history with HEAD here" if commit else "was not found"
             raise UsageError(
                 f"the base {ref} {cause}; fetch it, and in a shallow clone "
-                "run `git fetch --unshallow` (fetch-depth: 0 on GitHub)"
+                f"run `{_FETCH_ALL}` (fetch-depth: 0 on GitHub)"
             )
         return base
 
@@ -174,7 +183,7 @@ class Repository:
         return any(value in (b"set", b"true") for value in values)
 
     def _word(self, *args: str) -> str | None:
-        output, _ = _run(self._top, *args)
+        output, _ = self._start(self._top, *args).communicate()
         return output.decode().strip() or None
 
     def _raw_flags(self) -> list[str]:
@@ -195,9 +204,24 @@ class Repository:
         flags = ["--cached", "--ita-invisible-in-index", "-M" if renames else "--no-renames"]
         return ("diff-index", *flags, *self._raw_flags(), commit, "--")
 
+    def _start(
+        self, folder: str, *args: str, stderr: int = subprocess.PIPE
+    ) -> subprocess.Popen[bytes]:
+        try:
+            return subprocess.Popen(
+                ["git", *args],
+                cwd=folder,
+                env=self._environment,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=stderr,
+            )
+        except FileNotFoundError:
+            raise Fault("git was not found; install it and put it on PATH") from None
+
     def _process(self, command: Command, stderr: int = subprocess.PIPE) -> subprocess.Popen[bytes]:
         if command not in self._running:
-            self._running[command] = _start(self._top, *command, stderr=stderr)
+            self._running[command] = self._start(self._top, *command, stderr=stderr)
         return self._running[command]
 
     def _fields(self, *command: str) -> list[str]:
@@ -228,26 +252,6 @@ def _project_root(folder: str, top: str) -> str:
             return folder
         folder = os.path.dirname(folder)
     return top
-
-
-def _start(folder: str, *args: str, stderr: int = subprocess.PIPE) -> subprocess.Popen[bytes]:
-    # The environment is inherited, because `git commit -a` hands over its index in GIT_INDEX_FILE.
-    kept = {key: value for key, value in os.environ.items() if not key.endswith("_PATHSPECS")}
-    try:
-        return subprocess.Popen(
-            ["git", *args],
-            cwd=folder,
-            env={**kept, "GIT_FLUSH": "1", "GIT_OPTIONAL_LOCKS": "0"},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=stderr,
-        )
-    except FileNotFoundError:
-        raise Fault("git was not found; install it and put it on PATH") from None
-
-
-def _run(folder: str, *args: str) -> tuple[bytes, bytes]:
-    return _start(folder, *args).communicate()
 
 
 def _complaint(errors: bytes) -> str:
