@@ -85,6 +85,37 @@ def test_prune_lowers_and_drops_but_never_adds(repo):
     ]
 
 
+@pytest.mark.parametrize(
+    "mishap",
+    [
+        {"spec.schema.json": "{,}"},
+        {"spec.schema.json": None},
+        {"a.spec.json": "[1,]"},
+        {"a.css": DEBT["a.css"] + "a { top: 0 }\n" * 30_000},
+    ],
+)
+def test_prune_keeps_what_it_could_not_judge(repo, mishap):
+    assert record(record(repo, DEBT), mishap, "--prune").read(BASELINE) == STORED
+
+
+def test_a_broken_spec_is_one_debt_for_all_the_gates(repo):
+    repo.commit({**TOKENS, "Tag/Tag.spec.json": "{,}", "spec.schema.json": {}})
+    assert repo.codes("check") == [("invalid-json", "Tag/Tag.spec.json")]
+    assert "unreadable" not in repo.run("baseline").out
+    assert repo.stage().codes("review-risk") == repo.codes("token-refs") == []
+    repo.stage({"Tag/Tag.spec.json": "{}".encode("utf-16")})
+    assert repo.codes("review-risk") == [("unreadable", "Tag/Tag.spec.json")]
+
+
+def test_it_names_what_is_not_staged(repo):
+    repo.commit({"pyproject.toml": "[tool.context-gates]\n"})
+    assert "pyproject.toml" not in repo.run("baseline").out
+    repo.write({"pyproject.toml": '[tool.context-gates]\nexclude = ["x"]', "a/AGENTS.md": ""})
+    result = repo.run("baseline")
+    assert result.out.endswith(f"git add {BASELINE} pyproject.toml\n")
+    assert "a/AGENTS.md: not staged, so not recorded" in result.err
+
+
 def test_gates_read_the_staged_copy(repo):
     repo.commit({"a/AGENTS.md": ""}).run("baseline")
     result = repo.run("agents-md-sibling")
@@ -98,6 +129,7 @@ def test_settings_that_are_not_staged_yet_count(repo):
 
 def test_an_unreadable_file_is_never_recorded(repo):
     record(repo, {"CLAUDE.md": "text".encode("utf-16")})
+    assert repo.run("baseline").out.count("[unreadable]") == 1
     assert repo.codes("context-refs") == [("unreadable", "CLAUDE.md")]
 
 
@@ -109,4 +141,5 @@ def test_a_baseline_that_is_not_understood_is_an_error_and_is_kept(repo, content
     for command in ("claude-md-size", "baseline"):
         result = repo.run(command)
         assert result.code == 2 and BASELINE in result.err
+        assert "upgrade" in result.err or "git rm" in result.err
     assert repo.git("status", "--porcelain") == ""

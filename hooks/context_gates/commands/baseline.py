@@ -1,15 +1,16 @@
 """`context-gates baseline`: record today's findings, or drop those that were mended."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from context_gates import gates
 from context_gates.commands import arguments
 from context_gates.commands.boundary import PROGRAM
 from context_gates.core import baseline, console, disk, output, runner, settings
 from context_gates.core.findings import UNREADABLE
-from context_gates.core.git import Repository
+from context_gates.core.gate import Run
+from context_gates.core.git import PROJECT_MARKERS, Repository
 from context_gates.core.request import Request
-from context_gates.core.words import count
+from context_gates.core.words import count, listing
 
 EXAMPLE = "context-gates baseline --prune"
 
@@ -26,20 +27,22 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
         request = Request(worktree=args.worktree, overrides=overrides, settings_from_disk=True)
         run = runner.start(repo, request, gates.TABLES)
         found, inactive = runner.run_gates(every_gate, run._replace(wants_old=True))
-        remarks = [*run.remarks, *runner.unstaged_remarks(repo, run, also_untracked=False)]
+        remarks = [*run.remarks, *_left_out(repo, run)]
+        to_stage = [baseline.FILE, *_unstaged_settings(repo, run)]
 
     stored = disk.read(run.tree, baseline.FILE)
     recorded = {} if stored is None else baseline.parse(stored)
-    unjudged = [finding for finding in found if finding.code == UNREADABLE]
     debts = baseline.record(found)
+    unrecordable = [f for f in baseline.subtract(found, debts) if f.code == UNREADABLE]
     if args.prune:
         # A gate that could not look has not shown that anything was mended.
-        blind = {*inactive, *(finding.gate for finding in unjudged)}
-        kept = {identity: debt for identity, debt in recorded.items() if identity.gate in blind}
+        blind = {*inactive, *(finding.gate for finding in unrecordable)}
+        unjudged = {*run.unjudged, *(f.path for f in found if f.code == UNREADABLE)}
+        kept = {k: debt for k, debt in recorded.items() if k.gate in blind or k.path in unjudged}
         debts = {**baseline.prune(recorded, debts), **kept}
 
-    console.out(output.render(unjudged, "text"))
-    if unjudged:
+    console.out(output.render(runner.distinct(unrecordable), "text"))
+    if unrecordable:
         remarks.append("an unreadable file cannot be recorded: mend it, or add it to `exclude`")
     for remark in remarks:
         console.warn(PROGRAM, remark)
@@ -49,9 +52,24 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     disk.write(run.tree, baseline.FILE, baseline.dump(debts), over=stored)
     was = f" (it held {_total(recorded):,})" if stored is not None else ""
     console.say(f"{baseline.FILE} holds {count(_total(debts), 'finding')}{was}.")
-    own = [settings.OWN_FILE] if run.settings.source == settings.OWN_FILE else []
-    console.say(f"Next: {disk.git_add(run.tree, [baseline.FILE, *own])}")
+    console.say(f"Next: {disk.git_add(run.tree, to_stage)}")
     return 0
+
+
+def _left_out(repo: Repository, run: Run) -> Iterator[str]:
+    yield from runner.unstaged_remarks(repo, run, also_untracked=False)
+    ours = (baseline.FILE, run.settings.source, *PROJECT_MARKERS)
+    listed = () if run.tree.is_disk else repo.tracked_and_untracked()
+    if untracked := [path for path, _ in listed if path not in run.tree and path not in ours]:
+        yield f"{listing(untracked, most=3)}: not staged, so not recorded"
+
+
+def _unstaged_settings(repo: Repository, run: Run) -> list[str]:
+    """A pyproject.toml is not ours to stage without need."""
+    source = run.settings.source
+    if source == settings.PYPROJECT and source in run.tree and source not in repo.edited([source]):
+        return []
+    return [source] if source else []
 
 
 def _total(debts: baseline.Baseline) -> int:

@@ -13,6 +13,7 @@ FILE = ".context-gates-baseline.json"
 VERSION = 1
 
 _MAX_BYTES = 64 * 1024 * 1024
+_MEND = "mend or restore it, or `git rm -f` it and run `context-gates baseline`"
 
 
 class Identity(NamedTuple):
@@ -57,8 +58,11 @@ def subtract(findings: list[Finding], recorded: Baseline) -> list[Finding]:
     if not recorded:
         return findings
     used: Counter[Identity] = Counter()
+    faults = {(identity.path, identity.code) for identity in recorded}
     left = {}
     for index, finding in sorted(enumerate(findings), key=lambda pair: not pair[1].is_old):
+        if finding.code == UNREADABLE and (finding.path, finding.cause) in faults:
+            continue  # it is known to be broken, and recorded as that
         identities = _identities(finding)
         used.update(identities)
         debts = [recorded.get(identity, Debt(0)) for identity in identities]
@@ -107,13 +111,16 @@ def load(tree: Tree) -> Baseline:
 def parse(data: bytes) -> Baseline:
     from context_gates.core import jsonfile
 
-    document = jsonfile.parse(FILE, decode(FILE, data)).value
+    try:
+        document = jsonfile.parse(FILE, decode(FILE, data)).value
+    except Unreadable as error:
+        raise Unreadable(FILE, error.reason, _MEND, error.line, error.column) from None
     version = document.get("version") if isinstance(document, dict) else None
     if type(version) is int and version > VERSION:
         raise Fault(f"{FILE} has version {version}; upgrade context-gates to read it")
     entries = document.get("findings") if version == VERSION else None
     if not isinstance(entries, list) or not all(map(_is_entry, entries)):
-        raise Fault(f"{FILE} is not a baseline; restore it, or delete it and record it again")
+        raise Fault(f"{FILE} is not a baseline; {_MEND}")
     return {
         Identity(e["path"], e["gate"], e["code"], e.get("key", "")): Debt(
             e.get("count", 1), e.get("size")

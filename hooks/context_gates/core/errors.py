@@ -16,6 +16,9 @@ class Inactive(Fault):
 class Unreadable(Exception):
     """One file could not be judged. The others still are."""
 
+    #: The finding code for this, in the gate whose job it is to find such faults.
+    cause: str | None = None
+
     def __init__(
         self, path: str, reason: str, hint: str, line: int | None = None, column: int | None = None
     ) -> None:

@@ -31,6 +31,8 @@ class Finding(NamedTuple):
     related: tuple[str, ...] = ()
     #: Not part of the change, so not shown. It still uses up its place in the baseline.
     is_old: bool = False
+    #: For an unreadable file, the code under which another gate may report the same fault.
+    cause: str | None = None
     # The runner fills these in.
     gate: str = ""
     severity: Severity = "error"
@@ -54,7 +56,8 @@ def exceeds(actual: int, limit: int) -> bool:
 
 
 def unreadable(error: Unreadable) -> Finding:
-    return Finding(UNREADABLE, error.path, error.reason, error.hint, error.line, error.column)
+    place = (error.line, error.column)
+    return Finding(UNREADABLE, error.path, error.reason, error.hint, *place, cause=error.cause)
 
 
 def each(subjects: Iterable[_T], check: Callable[[_T], Iterable[Finding]]) -> Iterator[Finding]:

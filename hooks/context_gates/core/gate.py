@@ -22,6 +22,8 @@ class Run(NamedTuple):
     under_runner: bool
     #: Lines for stderr: what was skipped, and why.
     remarks: list[str]
+    #: Files that a gate had to pass over, so that their recorded findings are not known as mended.
+    unjudged: set[str]
     models: dict[object, Any]
     excluded: Matcher = matcher(())
     #: Whether findings that are no part of the change are wanted too, as they are for a baseline.

@@ -24,7 +24,7 @@ _EMPTY_TREES = {
     "sha1": "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
     "sha256": "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
 }
-_PROJECT_MARKERS = (".context-gates.toml", ".pre-commit-config.yaml", "prek.toml")
+PROJECT_MARKERS = (".context-gates.toml", ".pre-commit-config.yaml", "prek.toml")
 # Git compares every path with every pathspec, so past this many it is quicker to give none.
 _MAX_PATHSPECS = 64
 # A shallow clone usually follows one branch only.
@@ -248,7 +248,7 @@ class Repository:
 def _project_root(folder: str, top: str) -> str:
     """prek runs a subproject's hooks in that subproject, which has its own configuration."""
     while len(folder) > len(top):
-        if any(os.path.isfile(os.path.join(folder, marker)) for marker in _PROJECT_MARKERS):
+        if any(os.path.isfile(os.path.join(folder, marker)) for marker in PROJECT_MARKERS):
             return folder
         folder = os.path.dirname(folder)
     return top

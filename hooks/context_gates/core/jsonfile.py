@@ -35,6 +35,8 @@ _MISTAKES = (
 class InvalidJson(Unreadable):
     """The text is not JSON."""
 
+    cause = "invalid-json"
+
 
 class Member(NamedTuple):
     """A value in the text. In an array, `key_offset` is that of the value."""

@@ -28,7 +28,7 @@ def start(repo: Repository, request: Request, gate_tables: settings.GateTables) 
     on_disk = _settings_on_disk(tree) if request.settings_from_disk else None
     loaded = settings.load(on_disk or tree, gate_tables)
     apply_overrides(request, loaded, tree)
-    return Run(tree, loaded, change, names, request.under_runner, remarks, {})
+    return Run(tree, loaded, change, names, request.under_runner, remarks, set(), {})
 
 
 def _settings_on_disk(tree: Tree) -> Tree:
@@ -50,11 +50,14 @@ def run_gate(gate: Gate, run: Run) -> list[Finding]:
         found.append(unreadable(error))
     severities = dict(gate.codes)
     severities[UNREADABLE] = "warning" if gate.is_advice else "error"
-    return [f._replace(gate=gate.id, severity=severities[f.code]) for f in _distinct(found)]
+    return [f._replace(gate=gate.id, severity=severities[f.code]) for f in distinct(found)]
 
 
-def _distinct(found: list[Finding]) -> Iterable[Finding]:
-    return {(f.code, f.path, f.line, f.column, f.message): f for f in found}.values()
+def distinct(found: list[Finding]) -> list[Finding]:
+    """Several gates may have stumbled over one file, which is still one thing to mend."""
+    best_last = sorted(found, key=lambda f: (f.code != UNREADABLE, f.severity == "error"))
+    by_fault = {(f.cause or f.code, f.path, f.line, f.column, f.message): f for f in best_last}
+    return list(by_fault.values())
 
 
 def run_gates(gates: Iterable[Gate], run: Run) -> tuple[list[Finding], dict[str, Inactive]]:
@@ -78,9 +81,8 @@ def to_report(found: list[Finding], run: Run, request: Request) -> list[Finding]
     """The findings that are news, in order, with their final severity."""
     recorded = {} if request.no_baseline else baseline.load(run.tree)
     promoted = "warning" if request.strict else None
-    # Several gates may have stumbled over one file, which is still one thing to mend.
     ordered = sorted(
-        _distinct(found), key=lambda f: (f.path, f.line or 0, f.column or 0, f.gate, f.code)
+        distinct(found), key=lambda f: (f.path, f.line or 0, f.column or 0, f.gate, f.code)
     )
     return [
         finding._replace(severity="error") if finding.severity == promoted else finding

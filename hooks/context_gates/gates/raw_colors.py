@@ -103,6 +103,7 @@ def _text(run: Run, path: str, sides: list[novelty.Novelty]) -> str:
     if size > limits.NEW_TEXT_BYTES:
         limit = limits.NEW_TEXT_BYTES // 1024
         run.remarks.append(f"skipped {path}: {size:,} bytes to scan, over the limit of {limit} KiB")
+        run.unjudged.add(path)
         return ""
     return "" if languages.looks_minified(text) else text
 

@@ -16,6 +16,8 @@ from context_gates.specs.components import Component
 from context_gates.specs.documents import Documents, member
 from context_gates.specs.lookup import Finder, Mapped
 
+_NOT_VALIDATED = ("invalid-json", "no-schema", "bad-schema")
+
 
 class Options(NamedTuple):
     schema: Annotated[
@@ -58,7 +60,10 @@ def _specs(run: Run) -> Iterator[Finding]:
     if changed:
         chosen.update(p for p in subjects if p not in chosen and checker.depends_on(p, changed))
     for path in sorted(chosen):
-        yield from checker.check(path)
+        for finding in checker.check(path):
+            if finding.code in _NOT_VALIDATED:
+                run.unjudged.add(path)
+            yield finding
     for path in schemas:
         yield from checker.check_schema(path)
     if formats := checker.unchecked_formats():

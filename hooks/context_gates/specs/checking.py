@@ -8,14 +8,13 @@ from context_gates.core.errors import Unreadable
 from context_gates.core.findings import UNREADABLE, Finding, unreadable
 from context_gates.specs import lookup
 from context_gates.specs.components import is_spec
-from context_gates.specs.documents import BadSchema, Documents
+from context_gates.specs.documents import Documents
 from context_gates.specs.lookup import Choice, Finder
 
 if TYPE_CHECKING:
     from context_gates.specs.schemas import Schema
 
 _OUTWARD_REF = rb'"\$(?:ref|dynamicRef)"\s*:\s*"(?!#)'
-_CODES = {jsonfile.InvalidJson: "invalid-json", BadSchema: "bad-schema"}
 
 
 class Checker:
@@ -98,7 +97,7 @@ def _coded(findings: Iterator[Finding]) -> Iterator[Finding]:
     try:
         yield from findings
     except Unreadable as error:
-        yield unreadable(error)._replace(code=_CODES.get(type(error), UNREADABLE))
+        yield unreadable(error)._replace(code=error.cause or UNREADABLE)
 
 
 def _duplicates(file: jsonfile.JsonFile) -> Iterator[Finding]:

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 class BadSchema(Unreadable):
     """The schema cannot be used."""
 
+    cause = "bad-schema"
+
 
 def member(value: Any, *keys: str) -> Any:
     """What stands under these keys, or None where the JSON has another shape."""
