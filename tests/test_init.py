@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 import yaml
 
+from context_gates.core.settings import parse_toml
 from support import SETTINGS
 
 CONFIG = ".pre-commit-config.yaml"
@@ -69,6 +70,7 @@ def test_it_finds_specs_tokens_and_memory(repo):
         (f"repos:\n{OTHER}".replace("\n", "\r\n"), ""),
         ("repos:\n  - {repo: meta, hooks: [{id: identity}]}\n", "fail_fast: true\n"),
         ("repos:  # none yet\n", "fail_fast: true\n"),
+        (f"repos: &all\n{OTHER}", ""),
         ("# Only a comment\n", ""),
     ],
 )
@@ -85,11 +87,52 @@ def test_hooks_join_an_entry_that_exists_and_keep_its_pin(repo):
     assert hooks(repo) == ALWAYS and repo.read(CONFIG).startswith(config)
 
 
-@pytest.mark.parametrize("config", ["repos: [{repo: meta}]\n", "repos: [\n", "- a list\n"])
+@pytest.mark.parametrize("config", ["repos: [{repo: meta}]\n", "- a list\n"])
 def test_a_configuration_that_cannot_be_edited_is_kept(repo, config):
     result = repo.write({CONFIG: config}).run("init", *PIN)
-    assert result.code == 2 and "by hand" in result.err
+    assert result.code == 2 and "context-content by hand" in result.err
     assert repo.read(CONFIG) == config
+
+
+def test_broken_yaml_is_kept(repo):
+    result = repo.write({CONFIG: "repos: [\n"}).run("init", *PIN)
+    assert result.code == 2 and "not valid YAML" in result.err
+    assert repo.read(CONFIG) == "repos: [\n"
+
+
+@pytest.mark.parametrize("empty", ["[]", "null", "~"])
+def test_an_empty_list_is_filled(repo, empty):
+    repo.write({CONFIG: f"repos: {empty}\n"}).run("init", *PIN)
+    assert hooks(repo) == ALWAYS
+
+
+def test_another_project_may_share_a_hook_id(repo):
+    config = "repos:\n- repo: x\n  rev: a\n  hooks:\n  - id: spec-json\n  - id: lint\n"
+    repo.write({CONFIG: config}).run("init", *PIN)
+    assert hooks(repo) == ALWAYS and last_entry(repo)["rev"] == "1.0"
+
+
+@pytest.mark.parametrize(("hook", "rev"), [("lint", "1.0"), ("claude-md-size", "old")])
+def test_prek_toml_takes_the_hooks_where_it_exists(repo, hook, rev):
+    config = f'# Ours\n[[repos]]\nrepo = "x"\nrev = "old"\nhooks = [{{ id = "{hook}" }}]'
+    assert repo.write({"prek.toml": config}).run("init", *PIN).out.endswith("prek install\n")
+    text = repo.read("prek.toml")
+    entry = parse_toml("prek.toml", text)["repos"][-1]
+    assert [each["id"] for each in entry["hooks"]] == [each for each in ALWAYS if each != hook]
+    assert text.startswith(config) and entry["rev"] == rev
+    repo.commit().run("init", *PIN)
+    assert repo.git("status", "--porcelain") == "" and not (repo.path / CONFIG).exists()
+
+
+def test_a_prek_toml_that_cannot_be_edited_is_kept(repo):
+    result = repo.write({"prek.toml": "repos = []\n"}).run("init", *PIN)
+    assert result.code == 2 and "by hand" in result.err
+    assert repo.read("prek.toml") == "repos = []\n"
+
+
+def test_a_broken_spec_does_not_call_for_a_mapping(repo):
+    repo.commit({"Tag/Tag.spec.json": "{,}", "spec.schema.json": {}}).run("init", *PIN)
+    assert "spec-json" in hooks(repo) and not (repo.path / SETTINGS).exists()
 
 
 def test_dry_run_changes_nothing(repo):

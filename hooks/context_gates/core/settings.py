@@ -112,16 +112,16 @@ def load(tree: Tree, gate_tables: GateTables) -> Settings:
 
 def _find(tree: Tree) -> tuple[str | None, object]:
     if OWN_FILE in tree:
-        return OWN_FILE, _parse(OWN_FILE, decode(OWN_FILE, tree.read(OWN_FILE)))
+        return OWN_FILE, parse_toml(OWN_FILE, decode(OWN_FILE, tree.read(OWN_FILE)))
     text = decode(PYPROJECT, tree.read(PYPROJECT)) if tree.file(PYPROJECT) else ""
     if "context-gates" in text:  # most have no table of ours, and are not worth tomllib's import
-        tools = _parse(PYPROJECT, text).get("tool")
+        tools = parse_toml(PYPROJECT, text).get("tool")
         if isinstance(tools, dict) and "context-gates" in tools:
             return PYPROJECT, tools["context-gates"]
     return None, {}
 
 
-def _parse(path: str, text: str) -> dict[str, object]:
+def parse_toml(path: str, text: str) -> dict[str, object]:
     if sys.version_info >= (3, 11):
         import tomllib
     else:

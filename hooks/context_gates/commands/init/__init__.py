@@ -5,11 +5,12 @@ from difflib import ndiff
 
 from context_gates import gates
 from context_gates.commands import arguments
-from context_gates.commands.init import hook_config, origin, survey
+from context_gates.commands.init import hook_config, origin, prek_config, survey
 from context_gates.core import baseline, console, disk, runner, settings
 from context_gates.core.git import Repository
 from context_gates.core.request import Request
 from context_gates.core.words import listing
+from context_gates.core.worktree import disk_entry
 
 EXAMPLE = "context-gates init --repo https://example.com/context-gates.git --rev v0.1.0"
 
@@ -24,8 +25,10 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
         tree = run.tree
         found = survey.survey(run)
 
-    old_config = disk.read(tree, hook_config.FILE)
-    missing = hook_config.missing(old_config, found.hooks)
+    # Given both files, prek reads only its own.
+    config_format = prek_config if disk_entry(tree.root, prek_config.FILE) else hook_config
+    old_config = disk.read(tree, config_format.FILE)
+    missing = config_format.missing(old_config, found.hooks)
     writes: dict[str, tuple[bytes, bytes | None]] = {}
     if (
         found.settings
@@ -34,10 +37,10 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     ):
         writes[settings.OWN_FILE] = (found.settings.encode(), None)
     if missing:
-        config = hook_config.with_hooks(
+        config = config_format.with_hooks(
             old_config, missing, lambda: origin.pin(args.repo, args.rev)
         )
-        writes[hook_config.FILE] = (config, old_config)
+        writes[config_format.FILE] = (config, old_config)
 
     console.say(
         f"Found {listing(found.notes) or 'no instruction files, specs, tokens or memory yet'}."
@@ -53,9 +56,9 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
         console.say("Next: run this again without --dry-run")
     elif writes:
         staged = disk.git_add(tree, [baseline.FILE, *writes])
-        console.say(f"Next: context-gates baseline && {staged} && pre-commit install")
+        console.say(f"Next: context-gates baseline && {staged} && {config_format.RUNNER} install")
     else:
-        console.say("Next: pre-commit run --all-files")
+        console.say(f"Next: {config_format.RUNNER} run --all-files")
     return 0
 
 

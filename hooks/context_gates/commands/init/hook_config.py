@@ -3,7 +3,8 @@
 import codecs
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 import yaml
 
@@ -11,10 +12,21 @@ from context_gates import gates
 from context_gates.commands.init.origin import Pin
 from context_gates.core.errors import Unreadable
 from context_gates.core.text import decode_utf8, line_end
+from context_gates.core.words import listing
 
 FILE = ".pre-commit-config.yaml"
+RUNNER = "pre-commit"
 
-_BY_HAND = "add the hooks by hand, as the README shows"
+_DASH = re.compile(r"^( *)-\s", re.MULTILINE)
+
+
+def by_hand(hooks: list[str]) -> str:
+    return f"add {listing(hooks)} by hand, as docs/ci.md of context-gates shows"
+
+
+def is_ours(repo: object, ids: Sequence[object]) -> bool:
+    """Whether an entry pins this project. A fork or a mirror may have any address."""
+    return repo not in (None, "local") and bool(ids) and all(each in gates.IDS for each in ids)
 
 
 def missing(config: bytes | None, hooks: list[str]) -> list[str]:
@@ -27,7 +39,7 @@ def with_hooks(config: bytes | None, hooks: list[str], pin: Callable[[], Pin]) -
     text = _text(config)
     text += "" if text.endswith("\n") or not text else "\n"
     repos = _member(_compose(text), "repos")
-    ours = next(filter(_is_ours, _items(repos)), None)
+    ours = next((e for e in _items(repos) if is_ours(_value(e, "repo"), _ids(e))), None)
     lines = [f"- id: {hook}" for hook in hooks]
     if ours is None:
         repo, rev = map(_scalar, pin())
@@ -39,9 +51,10 @@ def with_hooks(config: bytes | None, hooks: list[str], pin: Callable[[], Pin]) -
 
     mark = codecs.BOM_UTF8 if config and config.startswith(codecs.BOM_UTF8) else b""
     new = mark + text.encode().replace(b"\n", line_end(config or b""))
-    if missing(new, hooks):
-        raise Unreadable(FILE, "its layout leaves no safe place for the hooks", _BY_HAND)
-    return new
+    with suppress(Unreadable):
+        if not missing(new, hooks):
+            return new
+    raise Unreadable(FILE, "its list is not written with `-`, one item a line", by_hand(hooks))
 
 
 def _text(config: bytes | None) -> str:
@@ -52,9 +65,8 @@ def _compose(text: str) -> yaml.Node | None:
     try:
         root: yaml.Node | None = yaml.compose(text, yaml.SafeLoader)
     except yaml.YAMLError as error:
-        raise Unreadable(
-            FILE, f"it is not valid YAML ({' '.join(str(error).split())})", _BY_HAND
-        ) from None
+        reason = f"it is not valid YAML ({' '.join(str(error).split())})"
+        raise Unreadable(FILE, reason, "mend it and run this again") from None
     return root
 
 
@@ -67,31 +79,32 @@ def _items(node: yaml.Node | None) -> list[yaml.Node]:
     return node.value if isinstance(node, yaml.SequenceNode) else []
 
 
-def _ids(entry: yaml.Node) -> Iterator[str]:
-    found = (_member(hook, "id") for hook in _items(_member(entry, "hooks")))
-    return (node.value for node in found if isinstance(node, yaml.ScalarNode))
+def _value(node: yaml.Node, key: str) -> str | None:
+    found = _member(node, key)
+    return found.value if isinstance(found, yaml.ScalarNode) else None
 
 
-def _is_ours(entry: yaml.Node) -> bool:
-    repo = _member(entry, "repo")
-    return repo is not None and repo.value != "local" and any(h in gates.IDS for h in _ids(entry))
+def _ids(entry: yaml.Node) -> list[str | None]:
+    return [_value(hook, "id") for hook in _items(_member(entry, "hooks"))]
 
 
 def _appended(text: str, sequence: yaml.Node, lines: list[str]) -> str:
+    """The text is left as it is if the list is in flow style, or is no list."""
     start, end = sequence.start_mark.index, sequence.end_mark.index
-    if not sequence.value:  # `repos:` or `repos: []`
+    if not sequence.value or sequence.tag.endswith(":null"):
         head = text[:start].rstrip(" ")
         text = head + text[end:]
         position, indent = text.index("\n", len(head)) + 1, 2
     elif isinstance(sequence, yaml.SequenceNode) and not sequence.flow_style:
+        dash = _DASH.search(text, text.rfind("\n", 0, start) + 1)  # `start` may be at an anchor
+        indent = len(dash[1]) if dash else 0
         # The comments that follow the last item belong to whatever comes next.
         body = text[: text.rfind("\n", 0, end) + 1].splitlines(keepends=True)
-        while not body[-1].strip() or re.match(rf" {{0,{sequence.start_mark.column}}}#", body[-1]):
+        while not body[-1].strip() or re.match(rf" {{0,{indent}}}#", body[-1]):
             body.pop()
         position = sum(map(len, body))
-        indent = sequence.start_mark.column
     else:
-        raise Unreadable(FILE, "its list is written in flow style, as [...]", _BY_HAND)
+        return text
     return text[:position] + "".join(f"{' ' * indent}{line}\n" for line in lines) + text[position:]
 
 

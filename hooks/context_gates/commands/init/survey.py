@@ -75,8 +75,8 @@ def _specs(run: Run) -> Iterator[Part]:
         schema = None
         with suppress(Unreadable):
             schema = finder.choose(path).schema
+            unserved += [path] if not schema and components.is_spec(path) else []
         specs += [path] if schema or components.is_spec(path) else []
-        unserved += [path] if not schema and components.is_spec(path) else []
     offered = [path for path in run.tree.ending("schema.json") if "spec" in paths.name(path)]
     table = ""
     if unserved and len(offered) == 1 and _may_guess(run):
