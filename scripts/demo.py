@@ -8,6 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from bench_repos import stage
 from context_gates.gates import IDS
 
 PROJECT = Path(__file__).resolve().parent.parent
@@ -67,13 +68,6 @@ def configuration(hooks: tuple[str, ...]) -> str:
     rev = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=PROJECT, text=True).strip()
     entry = {"repo": str(PROJECT), "rev": rev, "hooks": [{"id": hook} for hook in hooks]}
     return json.dumps({"repos": [entry]})
-
-
-def stage(repo: Path, files: dict[str, str]) -> None:
-    for name, text in files.items():
-        (repo / name).parent.mkdir(parents=True, exist_ok=True)
-        (repo / name).write_text(text, encoding="utf-8")
-    subprocess.run(["git", "add", "-A"], cwd=repo, check=True)
 
 
 def show(repo: Path, *command: str) -> int:

@@ -81,7 +81,7 @@ def _obstacle(model: Instructions, rule: str, agents: str) -> str | None:
         return "its `paths:` share no folder below the root; split it by folder"
     if folder not in tree.folders or owner(agents, CLAUDE_RULES) is not None:
         return f"its `paths:` lie in {folder}, which is no folder of the project"
-    if not (tree.file(agents) and siblings.is_loaded(model, agents)):
+    if not siblings.is_loaded(model, agents):
         claude = siblings.claude_for(model, agents)
         siblings.with_import(claude, disk.read(tree, claude) or b"", agents)
     return None
@@ -98,7 +98,7 @@ def _clash(model: Instructions, rule: str, agents: str, moves: dict[str, str]) -
 
 def _unloaded(model: Instructions, targets: list[str]) -> dict[str, str]:
     """The CLAUDE.md files that will need an import, each with its AGENTS.md."""
-    wanted = [a for a in targets if not (model.tree.file(a) and siblings.is_loaded(model, a))]
+    wanted = [agents for agents in targets if not siblings.is_loaded(model, agents)]
     if wanted and siblings.root_is_alone(model):
         wanted.append(AGENTS)
     return {siblings.claude_for(model, agents): agents for agents in wanted}

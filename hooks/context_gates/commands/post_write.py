@@ -83,7 +83,7 @@ def _new_literals(tree: FolderTree, path: str, written: str, given: Any) -> list
     if replaced is None or not written:
         return literals.find(path, written)
     # An edit is a scrap. Only the file around it tells whether it lies in a comment or a string.
-    text = novelty.source(tree, path).replace("\r\n", "\n")
+    text = languages.read_or_empty(tree, path).replace("\r\n", "\n")
     written = written.replace("\r\n", "\n")
     text = text if written in text else written
     present = literals.find(path, text)

@@ -53,7 +53,7 @@ def named_files(
         if path is None:
             raise UsageError(f"{argument} is outside the project at {repo.root}")
         if path in tree:
-            names.update((path, tree.file(path) or path))
+            names.update((path, tree.followed(path)))
         elif path in tree.folders:
             names.update(tree.under(path))
         else:

@@ -52,6 +52,11 @@ def _wide_encoding(data: bytes) -> str | None:
     return next((encoding for mark, encoding in _WIDE_MARKS if data.startswith(mark)), None)
 
 
+def utf8_mark(data: bytes) -> bytes:
+    """The byte order mark that the file starts with, or nothing."""
+    return codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
+
+
 def line_end(data: bytes) -> bytes:
     """The line end that new lines in this file should have."""
     return b"\r\n" if data.partition(b"\n")[0].endswith(b"\r") else b"\n"

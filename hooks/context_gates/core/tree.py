@@ -102,6 +102,10 @@ class Tree:
         real = self.locate(path)
         return real if real is not None and self.is_file(real) else None
 
+    def followed(self, path: str) -> str:
+        """The real file that `path` names, or else `path` itself."""
+        return self.file(path) or path
+
     def may_exist(self, path: str) -> bool:
         """Whether `path` is a file or a folder, or lies where the tree cannot see."""
         real = self.locate(path)

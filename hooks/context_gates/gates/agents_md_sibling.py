@@ -13,8 +13,7 @@ from context_gates.instructions.loading import Instructions, Loaded
 
 def check(run: Run) -> Iterator[Finding]:
     model = run.model(Instructions)
-    folders = [f for f in model.layout.folders if not all(map(run.excluded, model.entries(f)))]
-    return each(folders, lambda folder: _check_folder(run, model, folder))
+    return each(model.folders(run.excluded), lambda folder: _check_folder(run, model, folder))
 
 
 def _check_folder(run: Run, model: Instructions, folder: str) -> Iterator[Finding]:
@@ -40,7 +39,7 @@ def _check_folder(run: Run, model: Instructions, folder: str) -> Iterator[Findin
 
 
 def _orphans(model: Instructions, claude: str, agents: str) -> Iterator[Finding]:
-    file = Loaded(claude, model.tree.file(claude) or claude)
+    file = Loaded(claude, model.tree.followed(claude))
     for mention in model.mentions(file.real):
         is_orphan = agents in model.targets(file, mention.target)
         if is_orphan and not model.resolve(file, mention.target) and not model.tree.ignores(agents):
@@ -59,7 +58,7 @@ def _missing_import(
         yield from map(unreadable, problems)
         return
     claude = claude_files[0]
-    hint = _hint(run, model, Loaded(claude, run.tree.file(claude) or claude), agents)
+    hint = _hint(run, model, Loaded(claude, run.tree.followed(claude)), agents)
     message = f"this file does not load {agents}, so Claude Code never reads that"
     yield Finding("missing-import", claude, message, hint, related=(agents,))
 

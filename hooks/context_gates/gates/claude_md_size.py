@@ -38,7 +38,7 @@ def check(run: Run) -> Iterator[Finding]:
     if caps.launch_max_bytes:
         yield from each([""], lambda root: _total(model, root, caps.launch_max_bytes))
     if caps.pair_max_bytes:
-        nested = [f for f in layout.folders if f and not all(map(run.excluded, model.entries(f)))]
+        nested = filter(None, model.folders(run.excluded))
         yield from each(nested, lambda folder: _total(model, folder, caps.pair_max_bytes))
     if caps.chain_max_bytes:
         folders = dict.fromkeys(map(paths.parent, layout.named(AGENTS, OVERRIDE)))
@@ -50,11 +50,11 @@ def _file(model: Instructions, path: str, cap: int) -> Iterator[Finding]:
     if exceeds(size, cap):
         hint = _largest_sections(model, path) + _MOVE_OUT
         finding = over_cap("too-many-bytes", path, "the file has", size, cap, "byte", hint)
-        yield finding._replace(related=(model.tree.file(path) or path,))
+        yield finding._replace(related=(model.tree.followed(path),))
 
 
 def _lines(model: Instructions, path: str, cap: int) -> Iterator[Finding]:
-    real = model.tree.file(path) or path
+    real = model.tree.followed(path)
     with suppress(TooLarge):  # its bytes are reported
         if cap and exceeds(lines := line_count(model.text(real)), cap):
             hint = _largest_sections(model, path) + _MOVE_OUT
@@ -99,7 +99,7 @@ def _chain(model: Instructions, folder: str, cap: int) -> Iterator[Finding]:
 
 def _largest_sections(model: Instructions, path: str) -> str:
     try:
-        document = model.document(model.tree.file(path) or path)
+        document = model.document(model.tree.followed(path))
     except Unreadable:
         return ""
     starts = [heading.start for heading in document.headings] + [len(document.text)]

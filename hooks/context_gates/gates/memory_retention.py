@@ -1,7 +1,8 @@
 """Logs stay small, and their history is moved, never deleted."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache, partial
 
 from context_gates.core.change import Diff
 from context_gates.core.errors import TooLarge, Unreadable
@@ -30,24 +31,27 @@ def _check_log(run: Run, log: Log) -> Iterator[Finding]:
         yield over_cap("log-too-large", log.hot, "the log has", size, log.max_bytes, "byte", hint)
 
     diff = run.change.diff
+    current = cache(partial(_parse, tree))
     try:
-        hot = _parse(tree, real.hot)
+        hot = current(real.hot)
     except TooLarge:
         if is_over:
             return
         raise
     if not diff.paths.isdisjoint((real.hot, real.archive)):
-        yield from _judge_change(run, real, hot)
+        yield from _judge_change(run, real, current)
     if real.hot in tree and hot.section(log.section) is None:
         raise entries.no_section(log)
     if real.hot not in tree and real.hot not in diff.deleted and log is not config.AIOSON_LOG:
         raise Unreadable(log.hot, "this log is not staged", "`git add` it, or correct `hot`")
 
 
-def _judge_change(run: Run, log: Log, hot: Parsed) -> Iterator[Finding]:
-    earlier = [
-        (_before(run, side, log.hot), _before(run, side, log.archive)) for side in run.change.sides
-    ]
+def _judge_change(run: Run, log: Log, current: Callable[[str], Parsed]) -> Iterator[Finding]:
+    def before(side: Diff, path: str) -> Parsed:
+        return _earlier(run, side, path) if path in side.paths else current(path)
+
+    hot = current(log.hot)
+    earlier = [(before(side, log.hot), before(side, log.archive)) for side in run.change.sides]
     on_any_side = {entry.text for files in earlier for file in files for entry in file.entries}
     for entry in hot.section(log.section) or ():
         if entry.tag is None and entry.text not in on_any_side:
@@ -57,7 +61,7 @@ def _judge_change(run: Run, log: Log, hot: Parsed) -> Iterator[Finding]:
                 "untagged-entry", log.hot, message, hint, entry.line, 1, keys=(entry.text,)
             )
 
-    archived = _parse(run.tree, log.archive).entries
+    archived = current(log.archive).entries
     for old_hot, old_archive in earlier:
         known = {entry.text for entry in (*old_hot.entries, *old_archive.entries)}
         logged = old_hot.section(log.section) or []
@@ -76,9 +80,7 @@ def _lost(path: str, entry: Entry, what: str, hint: str, log: Log) -> Finding:
     return Finding("entry-lost", path, message, hint, keys=(entry.text,), related=about)
 
 
-def _before(run: Run, side: Diff, path: str) -> Parsed:
-    if path not in side.paths:
-        return _parse(run.tree, path)
+def _earlier(run: Run, side: Diff, path: str) -> Parsed:
     origin = side.origin(path)
     # The change that mends an unreadable file must be able to pass.
     with suppress(Unreadable):

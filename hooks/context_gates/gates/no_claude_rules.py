@@ -25,7 +25,7 @@ def check(run: Run) -> Iterator[Finding]:
         else:
             hint = f"move it into the root {agents}"
         message = f"only Claude Code reads {CLAUDE_RULES}; other agents never see this rule"
-        yield Finding("rules-file", rule, message, hint, related=(run.tree.file(rule) or rule,))
+        yield Finding("rules-file", rule, message, hint, related=(run.tree.followed(rule),))
 
     for link in filter(run.tree.is_link, run.tree.ending(CLAUDE_RULES)):
         if owner(link, CLAUDE_RULES) is not None and run.tree.locate(link) is None:

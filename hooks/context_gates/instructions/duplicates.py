@@ -50,11 +50,7 @@ def _files_by_folder(
     model: Instructions, excluded: Callable[[str], bool]
 ) -> dict[str, dict[str, None]]:
     """The real files that start to apply at each folder."""
-    loads = [
-        (folder, model.pair(folder))
-        for folder in model.layout.folders
-        if not all(map(excluded, model.entries(folder)))
-    ]
+    loads = [(folder, model.pair(folder)) for folder in model.folders(excluded)]
     for rule in model.layout.rules:
         if not excluded(rule):
             # Two rules with `paths:` need not load together, so each gets a folder of its own.

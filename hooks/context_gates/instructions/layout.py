@@ -10,6 +10,8 @@ AGENTS = "AGENTS.md"
 OVERRIDE = "AGENTS.override.md"
 CLAUDE = "CLAUDE.md"
 CLAUDE_LOCAL = "CLAUDE.local.md"
+#: What Claude Code looks for in a folder.
+CLAUDE_FILES = (CLAUDE, f".claude/{CLAUDE}", CLAUDE_LOCAL)
 GEMINI = "GEMINI.md"
 COPILOT = ".github/copilot-instructions.md"
 CLAUDE_RULES = ".claude/rules"
@@ -52,7 +54,7 @@ class Layout:
         return sorted(path for path in found if owner(path, CLAUDE_RULES) is None)
 
     def claude_files(self, folder: str, *, local: bool = True) -> list[str]:
-        names = (CLAUDE, f".claude/{CLAUDE}", *([CLAUDE_LOCAL] if local else []))
+        names = (name for name in CLAUDE_FILES if local or name != CLAUDE_LOCAL)
         places = (paths.child(folder, name) for name in names)
         return [path for path in places if path in self._tree or self._tree.file(path)]
 

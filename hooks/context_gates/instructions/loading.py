@@ -143,6 +143,10 @@ class Instructions:
         agents = self.layout.agents_file(folder)
         return [*self.layout.claude_files(folder), *([agents] if agents else [])]
 
+    def folders(self, excluded: Callable[[str], bool]) -> list[str]:
+        """The folders with a CLAUDE.md or an AGENTS.md that is not excluded."""
+        return [f for f in self.layout.folders if not all(map(excluded, self.entries(f)))]
+
     def pair(self, folder: str, already: Container[str] = ()) -> Load:
         """A folder's CLAUDE.md and AGENTS.md with their imports, even if they are not linked."""
         load = self.load(self.layout.claude_files(folder), already=already)
@@ -168,9 +172,7 @@ class Instructions:
     def every_load(self, excluded: Callable[[str], bool]) -> Iterator[Load]:
         """The loads of all tools. Those of the tools without imports have 0 hops."""
         layout = self.layout
-        for folder in layout.folders:
-            if not all(map(excluded, self.entries(folder))):
-                yield self.pair(folder)
+        yield from map(self.pair, self.folders(excluded))
         for files, hops in (
             (layout.rules, CLAUDE_HOPS),
             (layout.named(GEMINI), GEMINI_HOPS),

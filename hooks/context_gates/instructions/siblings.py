@@ -1,10 +1,8 @@
 """Writing the CLAUDE.md, or the line in it, that loads a folder's AGENTS.md."""
 
-import codecs
-
 from context_gates.core import disk, paths
 from context_gates.core.errors import Unreadable
-from context_gates.core.text import decode_narrow, line_end
+from context_gates.core.text import decode_narrow, line_end, utf8_mark
 from context_gates.core.tree import Tree
 from context_gates.instructions import markdown
 from context_gates.instructions.layout import AGENTS, CLAUDE
@@ -54,7 +52,7 @@ def with_import(claude: str, data: bytes, agents: str) -> bytes:
     if not text.strip() or is_flattened_link(claude, text, agents):
         return line
     # At the top, no unclosed fence or comment can swallow it.
-    mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
+    mark = utf8_mark(data)
     frontmatter = markdown.FRONTMATTER.match(data[len(mark) :].decode("latin-1"))
     top = len(mark) + (frontmatter.end() if frontmatter else 0)
     new = data[:top] + line + line_end(data) + data[top:]

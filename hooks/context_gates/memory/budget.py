@@ -24,7 +24,7 @@ class Budget:
 
     def tokens(self, files: Iterable[str]) -> int:
         """For the files together, each real one once."""
-        reals = {self._tree.file(path) or path for path in files}
+        reals = {self._tree.followed(path) for path in files}
         return math.ceil(sum(map(self._length, reals)) / self._chars_per_token)
 
     def _length(self, real: str) -> int:

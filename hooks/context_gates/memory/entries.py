@@ -1,13 +1,12 @@
 """The entries of a log. All offsets are in bytes, so that entries can move byte for byte."""
 
-import codecs
 import re
 from datetime import date
 from typing import NamedTuple
 
 from context_gates.core.errors import Unreadable
 from context_gates.core.settings import Log
-from context_gates.core.text import decode, decode_narrow
+from context_gates.core.text import decode, decode_narrow, utf8_mark
 from context_gates.instructions import markdown
 
 _MARKER = re.compile(r"\s*(?:[-*+]|\d+[.)])\s*")
@@ -70,7 +69,7 @@ def parse(path: str, data: bytes) -> Parsed:
 
     decode_narrow(path, data)  # refuses UTF-16 and binary files
     parsed = Parsed(data, [], [])
-    top = len(codecs.BOM_UTF8) if data.startswith(codecs.BOM_UTF8) else 0
+    top = len(utf8_mark(data))
     # In ASCII, offsets in the text are offsets in the file, whatever its encoding.
     text = _LONE_CR.sub("\n", data[top:].translate(_NON_ASCII_AS_X).decode())
     frontmatter = markdown.FRONTMATTER.match(text)

@@ -37,9 +37,8 @@ class Checker:
         if choice.schema is None or choice.schema in changed or not self._tree.file(choice.schema):
             return choice.schema in changed
         if not self._documents.holds(choice.schema, _OUTWARD_REF):
-            return (
-                self._tree.file(choice.schema) in changed
-            )  # which spares the import of jsonschema
+            # This spares the import of jsonschema.
+            return self._tree.file(choice.schema) in changed
         schema = self._schema(choice.schema)
         # A reference by `$id` does not say which file it used to find.
         lost_a_file = schema.fault is not None and any(each not in self._tree for each in changed)
@@ -66,7 +65,7 @@ class Checker:
             yield _no_schema(path, choice)
             return
         schema = self._schema(choice.schema)
-        for violation in schema.validate(file, check_formats=self._check_formats):
+        for violation in schema.validate(file):
             yield Finding(
                 "schema-violation",
                 path,
@@ -89,7 +88,7 @@ class Checker:
         from context_gates.specs.schemas import Schema
 
         if path not in self._schemas:
-            self._schemas[path] = Schema(self._documents, path)
+            self._schemas[path] = Schema(self._documents, path, check_formats=self._check_formats)
         return self._schemas[path]
 
 

@@ -53,9 +53,9 @@ def find(tree: Tree, settings: Components) -> dict[str, Component]:
 def _documents(folder: str, files: list[str]) -> tuple[str, ...]:
     """Those named after the folder, or else the only one of each kind. Others describe parts."""
     found = []
+    is_described = any(map(_described_folder, files))
     for of_kind in ([*filter(is_spec, files)], [*filter(is_metadata, files)]):
         own = [p for p in of_kind if _described_folder(p) or paths.name(p) == BARE_METADATA]
-        is_described = any(map(_described_folder, files))
         found += own or (of_kind if len(of_kind) == 1 and not is_described else [])
     return tuple(found)
 

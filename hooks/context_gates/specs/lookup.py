@@ -7,7 +7,7 @@ from typing import NamedTuple
 from context_gates.core import globs, paths
 from context_gates.core.errors import Unreadable
 from context_gates.core.options import ProjectPath
-from context_gates.specs.components import METADATA, SPEC, is_metadata, is_spec
+from context_gates.specs.components import BARE_METADATA, SPEC, is_metadata, is_spec
 from context_gates.specs.documents import Documents, member
 
 _SCHEMA = ".schema.json"
@@ -57,7 +57,7 @@ class Finder:
         return is_spec(path) or is_metadata(path) or self._mapped(path) is not None
 
     def subjects(self) -> list[str]:
-        among = self._tree if self._mappings else self._tree.ending(SPEC, METADATA[1:])
+        among = self._tree if self._mappings else self._tree.ending(SPEC, BARE_METADATA)
         return [path for path in among if self.is_subject(path)]
 
     def schemas(self) -> list[str]:

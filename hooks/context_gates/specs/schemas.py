@@ -1,5 +1,6 @@
 """Schemas in the tree, with their `$ref`s resolved between files and never over the network."""
 
+from copy import deepcopy
 from functools import cached_property
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote, urldefrag, urljoin
@@ -33,7 +34,7 @@ class Document(NamedTuple):
 class Schema:
     """One schema file and all that it refers to."""
 
-    def __init__(self, files: Documents, path: str) -> None:
+    def __init__(self, files: Documents, path: str, *, check_formats: bool) -> None:
         self.path = path
         self.registry: Registry[Any] = METASCHEMAS
         self.documents: dict[str, Document] = {}
@@ -44,7 +45,7 @@ class Schema:
         self.subschemas: list[dict[str, Any]] = []
         self.fault: Unreadable | None = None
         self._files = files
-        self._validators: dict[bool, Any] = {}
+        self._check_formats = check_formats
         self._places: dict[int, tuple[Document, Pointer]] = {}
         try:
             self._link(self._add(path, LATEST))
@@ -57,11 +58,11 @@ class Schema:
     def root(self) -> Document:
         return next(iter(self.documents.values()))
 
-    def validate(self, file: JsonFile, *, check_formats: bool) -> list[violations.Violation]:
+    def validate(self, file: JsonFile) -> list[violations.Violation]:
         """A fault that shows only now is kept, so that the next file does not run into it too."""
         if self.fault is None:
             try:
-                return self._validate(file, check_formats)
+                return self._validate(file)
             except drafts.Runaway as error:
                 self.fault = self._fault_at(error.subschema, error.keyword, *error.args)
             except patterns.TooSlow as error:
@@ -75,18 +76,18 @@ class Schema:
                 self.fault = self.root.fault((), reason, "correct it")
         raise self.fault
 
-    def _validate(self, file: JsonFile, check_formats: bool) -> list[violations.Violation]:
+    def _validate(self, file: JsonFile) -> list[violations.Violation]:
         value = file.value
         if isinstance(value, dict) and "$schema" in value and not self._knows_schema_key:
             value = {key: inner for key, inner in value.items() if key != "$schema"}
         if quick.is_certainly_valid(value, self.root.contents, self.targets, file.rough_count):
             return []
-        if check_formats not in self._validators:
-            root = self.root
-            built = drafts.validator(root.draft, root.uri, self.registry, check_formats)
-            self._validators[check_formats] = built
-        errors = drafts.errors(self._validators[check_formats], value, file.rough_count)
+        errors = drafts.errors(self._validator, value, file.rough_count)
         return list(violations.explain(errors, self.targets))
+
+    @cached_property
+    def _validator(self) -> Any:
+        return drafts.validator(self.root.draft, self.root.uri, self.registry, self._check_formats)
 
     def unchecked_formats(self) -> set[str]:
         used = {each["format"] for each in self.subschemas if isinstance(each.get("format"), str)}
@@ -105,12 +106,12 @@ class Schema:
         )
 
     def _add(self, path: str, inherited_draft: str) -> Document:
-        real = self._files.tree.file(path) or path
+        real = self._files.tree.followed(path)
         self.consulted.add(real)
         if real in self.documents:
             return self.documents[real]
         file = self._files.read(real)
-        contents = _copy(file.value)
+        contents = deepcopy(file.value)
         document = Document(file, _PROJECT_URI + quote(paths.to_git(real)), LATEST, contents)
         if isinstance(contents, dict):
             document = self._identify(document, inherited_draft)
@@ -226,9 +227,3 @@ def _join(base: str, reference: str) -> str:
 
 def _as_list(value: object) -> list[Any]:
     return value if isinstance(value, list) else []
-
-
-def _copy(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _copy(inner) for key, inner in value.items()}
-    return [_copy(inner) for inner in value] if isinstance(value, list) else value

@@ -46,7 +46,7 @@ class Reader:
     def _walk(self, node: Node, scope: _Scope) -> None:
         self._step(len(scope.path))
         node = self._extended(node, 0) if "$extends" in node else node
-        is_legacy = "value" in node and _is_legacy_token(node)
+        is_legacy = _is_legacy_token(node)
         kind = node.get("type" if is_legacy else "$type", scope.kind)
         deprecated = _deprecation(node, is_legacy, scope.deprecated)
         if is_legacy or "$value" in node or "$ref" in node:

@@ -1,13 +1,11 @@
 """Which colour literals a change really adds, as against those that it only moves."""
 
 from collections import Counter
-from contextlib import suppress
 from functools import cached_property
 from typing import TypeVar
 
 from context_gates.core.change import Diff
-from context_gates.core.errors import Unreadable
-from context_gates.core.text import Lines, decode
+from context_gates.core.text import Lines
 from context_gates.core.tree import Tree
 from context_gates.tokens.scan import languages, literals
 from context_gates.tokens.scan.literals import Literal
@@ -18,22 +16,11 @@ Placed = tuple[str, str]
 _T = TypeVar("_T")
 
 
-def source(tree: Tree, path: str | None) -> str:
-    """The text of a source file, or "" if there is none to read."""
-    with suppress(Unreadable):
-        if path and tree.is_file(path):
-            return decode(path, tree.read(path))
-    return ""
-
-
 def new_bytes(text: str, old: str) -> int:
     """The size of the lines that the old text does not have."""
     spare = Counter(line.strip() for line in old.split("\n"))
-    total = 0
-    for line in text.splitlines(keepends=True):
-        spare[line.strip()] -= 1
-        total += len(line.encode()) if spare[line.strip()] < 0 else 0
-    return total
+    lines = text.splitlines(keepends=True)
+    return sum(len(line.encode()) for line in lines if not _take(spare, line.strip()))
 
 
 def unmatched(found: list[Literal], text: str, old: list[Literal], old_text: str) -> list[Literal]:
@@ -56,7 +43,9 @@ class Novelty:
 
     def old_text(self, path: str, text: str) -> str:
         diff = self._diff
-        return source(diff.before, diff.origin(path)) if path in diff.paths else text
+        return (
+            languages.read_or_empty(diff.before, diff.origin(path)) if path in diff.paths else text
+        )
 
     def added(self, path: str, text: str, found: list[Literal]) -> list[Literal]:
         old_text = self.old_text(path, text)
@@ -73,9 +62,9 @@ class Novelty:
         successors = {diff.origin(path): path for path in diff.paths - diff.deleted}
         departed: Counter[Placed] = Counter()
         for path in filter(languages.is_source, diff.before):
-            old_text = source(diff.before, path)
+            old_text = languages.read_or_empty(diff.before, path)
             if old := literals.find(path, old_text):
-                text = source(self._tree, successors.get(path))
+                text = languages.read_or_empty(self._tree, successors.get(path))
                 gone = unmatched(old, old_text, literals.find(path, text), text)
                 departed.update(_placed(gone, old_text))
         return departed

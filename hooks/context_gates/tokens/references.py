@@ -8,7 +8,7 @@ from context_gates.core.findings import Finding
 from context_gates.core.text import Lines
 from context_gates.core.words import nearest
 from context_gates.specs.documents import Documents
-from context_gates.tokens import novelty, spec_paths
+from context_gates.tokens import spec_paths
 from context_gates.tokens.catalog import Catalog
 from context_gates.tokens.definition import css_name
 from context_gates.tokens.scan import languages, uses
@@ -77,7 +77,8 @@ class References:
     @cached_property
     def _defined_anywhere(self) -> set[str]:
         sources = filter(languages.is_source, self._tree)
-        return {name for path in sources for name in uses.defined(novelty.source(self._tree, path))}
+        texts = (languages.read_or_empty(self._tree, path) for path in sources)
+        return {name for text in texts for name in uses.defined(text)}
 
     def _judge(self, path: str, written: str, name: str | None, place: tuple[int, int]) -> Finding:
         if name is None or name not in self._catalog.by_name:

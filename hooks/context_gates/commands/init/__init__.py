@@ -30,11 +30,7 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     old_config = disk.read(tree, config_format.FILE)
     missing = config_format.missing(old_config, found.hooks)
     writes: dict[str, tuple[bytes, bytes | None]] = {}
-    if (
-        found.settings
-        and run.settings.source is None
-        and disk.read(tree, settings.OWN_FILE) is None
-    ):
+    if found.settings and disk.read(tree, settings.OWN_FILE) is None:
         writes[settings.OWN_FILE] = (found.settings.encode(), None)
     if missing:
         config = config_format.with_hooks(

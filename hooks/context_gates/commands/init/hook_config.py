@@ -1,6 +1,5 @@
 """Adds hooks to .pre-commit-config.yaml as text, so that nothing else in it changes."""
 
-import codecs
 import json
 import re
 from collections.abc import Callable, Sequence
@@ -11,7 +10,7 @@ import yaml
 from context_gates import gates
 from context_gates.commands.init.origin import Pin
 from context_gates.core.errors import Unreadable
-from context_gates.core.text import decode_utf8, line_end
+from context_gates.core.text import decode_utf8, line_end, utf8_mark
 from context_gates.core.words import listing
 
 FILE = ".pre-commit-config.yaml"
@@ -49,8 +48,8 @@ def with_hooks(config: bytes | None, hooks: list[str], pin: Callable[[], Pin]) -
     else:
         text = _appended(text, _member(ours, "hooks") or repos, lines)
 
-    mark = codecs.BOM_UTF8 if config and config.startswith(codecs.BOM_UTF8) else b""
-    new = mark + text.encode().replace(b"\n", line_end(config or b""))
+    old = config or b""
+    new = utf8_mark(old) + text.encode().replace(b"\n", line_end(old))
     with suppress(Unreadable):
         if not missing(new, hooks):
             return new

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from context_gates.core import globs, paths
 from context_gates.core.tree import Tree
-from context_gates.tokens import color, novelty, sources
+from context_gates.tokens import color, sources
 from context_gates.tokens.catalog import Catalog
 from context_gates.tokens.scan import languages, uses
 
@@ -68,7 +68,7 @@ def _prefix(tree: Tree, catalog: Catalog) -> str:
     bare = set(catalog.names_by_path.values())
     votes: Counter[str] = Counter()
     for path in filter(languages.is_source, tree) if bare else ():
-        for name in set(uses.VAR.findall(novelty.source(tree, path))):
+        for name in set(uses.VAR.findall(languages.read_or_empty(tree, path))):
             first, _, rest = name[2:].partition("-")
             if name in bare or f"--{rest}" in bare:
                 votes["" if name in bare else first] += 1

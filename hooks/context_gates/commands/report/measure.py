@@ -13,7 +13,7 @@ from context_gates.core.text import line_count
 from context_gates.core.tree import Tree
 from context_gates.core.worktree import FolderTree
 from context_gates.gates.claude_md_size import Caps
-from context_gates.instructions.layout import AGENTS, CLAUDE, CLAUDE_LOCAL
+from context_gates.instructions.layout import AGENTS, CLAUDE, CLAUDE_FILES
 from context_gates.instructions.loading import Instructions, Load, Loaded
 from context_gates.instructions.tools import TOOLS, Group
 from context_gates.memory import config
@@ -123,7 +123,7 @@ def _caps(model: Instructions, caps: Caps, tool: str, group: Group, size: int) -
             yield Meter("launch", size, caps.launch_max_bytes, "bytes")
             for path in model.layout.claude_files("", local=False):
                 yield Meter(path, tree.size(path), caps.claude_max_bytes, "bytes")
-                lines = line_count(model.text(tree.file(path) or path))
+                lines = line_count(model.text(tree.followed(path)))
                 yield Meter(path, lines, caps.claude_max_lines, "lines")
         elif tool == "claude" and group.folder:
             pair = model.pair(group.folder, already=model.launch)
@@ -162,11 +162,7 @@ def unstaged_but_loaded(repo: Repository, tree: Tree, report: Report) -> Iterato
     for path in dict.fromkeys(path for path in found if path not in tree):
         state = "ignored by git" if tree.ignores(path) else "untracked"
         warning = f"{path} is {state} and not counted here, but it loads on this machine"
-        is_on_launch_path = report.tool == "claude" and path in (
-            CLAUDE,
-            CLAUDE_LOCAL,
-            f".claude/{CLAUDE}",
-        )
+        is_on_launch_path = report.tool == "claude" and path in CLAUDE_FILES
         if is_on_launch_path and any(f.path == AGENTS and not f.depth for f in report.launch.files):
             warning += f", and it stops Claude Code from reading {AGENTS} by itself"
         yield warning

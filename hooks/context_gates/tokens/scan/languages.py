@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from context_gates.core import paths
-from context_gates.core.errors import Binary
+from context_gates.core.errors import Binary, Unreadable
 from context_gates.core.text import decode
 from context_gates.core.tree import Tree
 from context_gates.tokens.scan.fragments import Fragment
@@ -32,6 +33,14 @@ def read(tree: Tree, path: str) -> str:
         if path.endswith(".ts"):  # a video stream
             return ""
         raise
+
+
+def read_or_empty(tree: Tree, path: str | None) -> str:
+    """For a file that is only consulted, and not judged."""
+    with suppress(Unreadable):
+        if path and tree.is_file(path):
+            return read(tree, path)
+    return ""
 
 
 def has_minified_name(path: str) -> bool:
