@@ -33,6 +33,7 @@ def test_the_labelled_cases_through_the_hook(repo):
         ("a.css", "a { @apply bg-[#111]; }", "#111"),
         ("a.css", "a { @apply shadow-[0_0_#111_inset]; }", "#111"),
         ("a.css", "a { @apply shadow-[0_1px_rgb(0_0_0/0.2)]; }", "rgb(0_0_0/0.2)"),
+        ("a.sass", "a\n  @apply [box-shadow:0_0_#111_inset]\n  color: my_rgb(1, 2, 3)\n", "#111"),
         (
             "a.less",
             ".m(@c: #111; @d: #222) { } .a { .m(#333; #444); #abc > .m(); }",

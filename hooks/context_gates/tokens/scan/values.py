@@ -22,7 +22,7 @@ _START = re.compile(
     re.IGNORECASE,
 )
 _ARGUMENTS = r"(?:[^()]|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))*\)"
-_APPLY = re.compile(r"@apply\b[^;{}]*")  # Tailwind classes, which spell a space as `_`
+_BRACKETED = re.compile(r"\[[^\s\[\]]+\]")  # Tailwind's arbitrary values spell a space as `_`
 _PROPERTY = re.compile(r"(?<![\w$@-])([\w$@-]+)\s*:")
 
 
@@ -49,7 +49,7 @@ def in_value(masked: str, start: int, end: int, target: str = "") -> Iterator[Ma
 
 
 def in_stylesheet(text: str, syntax: str) -> Iterator[Match]:
-    masked = css.mask(_APPLY.sub(lambda found: found[0].replace("_", " "), text), syntax)
+    masked = css.mask(_BRACKETED.sub(lambda found: found[0].replace("_", " "), text), syntax)
     for statement in css.statements(masked, syntax):
         if CANDIDATE.search(statement.text):
             for start, end in css.value_spans(statement):
