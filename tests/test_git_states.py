@@ -192,7 +192,7 @@ def test_git_processes_do_not_grow_with_the_files(tmp_path, monkeypatch):
 
 
 def test_only_the_blobs_that_the_verdict_needs_are_read(repo, monkeypatch):
-    from context_gates.core.git import Repository
+    from context_gates.repository.git import Repository
 
     repo.commit(
         {

@@ -9,9 +9,8 @@ import yaml
 
 from context_gates import __version__, gates
 from context_gates.commands.main import COMMANDS
-from context_gates.core import limits, options
-from context_gates.core.settings import SHARED_TABLES
-from context_gates.instructions import markdown
+from context_gates.settings import records
+from context_gates.text import limits, markdown
 from context_gates.tokens.scan.languages import LANGUAGES
 from support import PROJECT, SETTINGS
 
@@ -64,7 +63,7 @@ def test_help_has_an_example_and_the_manual_has_the_command(repo, command):
 
 
 def keys(record):
-    for field in options.fields(record):
+    for field in records.fields(record):
         if field.flag.in_settings:
             yield from [field.key] if field.is_simple else keys(field.kind)
 
@@ -74,8 +73,8 @@ def test_the_settings_page_is_valid_and_complete(repo):
         re.findall(r"```toml\n(.*?)```", PAGES[PROJECT / "docs/settings.md"], re.DOTALL)
     )
     assert repo.stage({SETTINGS: example}).run("claude-md-size") == (0, "", "")
-    records = [*SHARED_TABLES.values(), *(record() for record in gates.TABLES.values())]
-    assert [key for record in records for key in keys(record) if f"\n{key} = " not in example] == []
+    tables = [table() for kind in gates.TABLES for table in kind.values()]
+    assert [key for record in tables for key in keys(record) if f"\n{key} = " not in example] == []
 
 
 def test_the_limits_and_the_version_are_documented():
@@ -99,12 +98,12 @@ def test_links_in_the_docs_lead_to_their_headings():
 
 
 def test_imports_point_one_way():
-    ranks = {"commands": 3, "gates": 2, "core": 0}
+    ranks = {"commands": 3, "gates": 2, "verdict": 0, "settings": -1, "repository": -2, "text": -3}
     for path in SOURCE.glob("*/**/*.py"):
         layer = path.relative_to(SOURCE).parts[0]
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Import) and node.names[0].name == "subprocess":
-                assert path in (SOURCE / "core/git.py", SOURCE / "specs/patterns.py")
+                assert path in (SOURCE / "repository/git.py", SOURCE / "specs/patterns.py")
             if isinstance(node, ast.ImportFrom) and node.module.startswith("context_gates."):
                 imported = node.module.split(".")[1]
                 assert ranks.get(imported, 1) <= ranks.get(layer, 1), path

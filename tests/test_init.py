@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 import yaml
 
-from context_gates.core.settings import parse_toml
+from context_gates.settings.loading import parse_toml
 from support import SETTINGS
 
 CONFIG = ".pre-commit-config.yaml"

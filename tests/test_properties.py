@@ -8,18 +8,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from context_gates.core import baseline, jsonfile, paths
-from context_gates.core.findings import Finding
-from context_gates.core.git import FILE, Entry
-from context_gates.core.settings import Log
-from context_gates.core.tree import Tree
-from context_gates.instructions import markdown
 from context_gates.instructions.loading import Instructions
 from context_gates.memory import entries, history, trimming
+from context_gates.memory.config import Log
+from context_gates.repository.git import FILE, Entry
+from context_gates.repository.tree import Tree
 from context_gates.specs import quick
+from context_gates.text import jsonfile, markdown, paths
 from context_gates.tokens import color
 from context_gates.tokens.scan import literals
 from context_gates.tokens.scan.languages import LANGUAGES
+from context_gates.verdict import baseline
+from context_gates.verdict.findings import Finding
 
 
 def soup(*pieces):

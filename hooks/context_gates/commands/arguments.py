@@ -7,12 +7,13 @@ from typing import NoReturn
 
 from context_gates import __version__
 from context_gates.commands.boundary import PROGRAM
-from context_gates.core import options, output
-from context_gates.core.errors import UsageError
-from context_gates.core.gate import Gate
-from context_gates.core.request import Override, Request
-from context_gates.core.settings import Exclude
-from context_gates.core.words import nearest
+from context_gates.settings import records
+from context_gates.settings.loading import Exclude
+from context_gates.text.errors import UsageError
+from context_gates.text.words import nearest
+from context_gates.verdict import output
+from context_gates.verdict.gate import Gate
+from context_gates.verdict.request import Override, Request
 
 _METAVARS = {int: "N", float: "N", str: "TEXT"}
 
@@ -62,7 +63,7 @@ class Parser(argparse.ArgumentParser):
                 self.add_argument(name, action=action, dest=name, help=field.help)
                 continue
             default = getattr(record(), field.attribute)
-            is_path = options.project_path in field.tidy
+            is_path = records.project_path in field.tidy
             self.add_argument(
                 name,
                 action="append" if field.is_list else "store",
@@ -98,13 +99,13 @@ def _is_file_name(argument: str) -> bool:
     return os.path.lexists(argument) or any(mark in argument.partition("=")[0] for mark in "./")
 
 
-def _setting_flags(gates: Sequence[Gate]) -> list[tuple[type, options.Field]]:
+def _setting_flags(gates: Sequence[Gate]) -> list[tuple[type, records.Field]]:
     """The simple keys of the gates' tables. A flag without a key belongs to its hook alone."""
-    records = dict.fromkeys(record for gate in gates for record in (gate.options, *gate.shared))
+    tables = dict.fromkeys(record for gate in gates for record in (gate.options, *gate.shared))
     return [
         (record, field)
-        for record in (Exclude, *records)
-        for field in options.fields(record)
+        for record in (Exclude, *tables)
+        for field in records.fields(record)
         if field.is_simple and (field.flag.in_settings or len(gates) == 1)
     ]
 

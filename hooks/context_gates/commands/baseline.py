@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from context_gates import gates
 from context_gates.commands import arguments
 from context_gates.commands.boundary import PROGRAM
-from context_gates.core import baseline, console, disk, output, runner, settings
-from context_gates.core.findings import UNREADABLE
-from context_gates.core.gate import Run
-from context_gates.core.git import PROJECT_MARKERS, Repository
-from context_gates.core.request import Request
-from context_gates.core.words import count, listing
+from context_gates.repository import disk
+from context_gates.repository.git import PROJECT_MARKERS, Repository
+from context_gates.settings import loading
+from context_gates.text.words import count, listing
+from context_gates.verdict import baseline, console, output, runner
+from context_gates.verdict.findings import UNREADABLE
+from context_gates.verdict.gate import Run
+from context_gates.verdict.request import Request
 
 EXAMPLE = "context-gates baseline --prune"
 
@@ -67,7 +69,7 @@ def _left_out(repo: Repository, run: Run) -> Iterator[str]:
 def _unstaged_settings(repo: Repository, run: Run) -> list[str]:
     """A pyproject.toml is not ours to stage without need."""
     source = run.settings.source
-    if source == settings.PYPROJECT and source in run.tree and source not in repo.edited([source]):
+    if source == loading.PYPROJECT and source in run.tree and source not in repo.edited([source]):
         return []
     return [source] if source else []
 

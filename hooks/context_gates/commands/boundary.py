@@ -3,8 +3,8 @@
 import os
 from collections.abc import Callable
 
-from context_gates.core import console
-from context_gates.core.errors import Fault, Unreadable
+from context_gates.text.errors import Fault, Unreadable
+from context_gates.verdict import console
 
 PROGRAM = "context-gates"
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from context_gates import gates
 from context_gates.commands import arguments
 from context_gates.commands.boundary import PROGRAM
-from context_gates.core import console, output, runner
-from context_gates.core.git import Repository
-from context_gates.core.words import count, listing
+from context_gates.repository.git import Repository
+from context_gates.text.words import count, listing
+from context_gates.verdict import console, output, runner
 
 EXAMPLE = "context-gates check --base origin/main --format github"
 

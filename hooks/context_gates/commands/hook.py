@@ -9,11 +9,11 @@ from types import SimpleNamespace
 
 from context_gates import gates
 from context_gates.commands.boundary import describe, guarded
-from context_gates.core import console, output, runner
-from context_gates.core.errors import Inactive, UsageError
-from context_gates.core.gate import Gate
-from context_gates.core.git import Repository
-from context_gates.core.request import Request
+from context_gates.repository.git import Repository
+from context_gates.text.errors import Inactive, UsageError
+from context_gates.verdict import console, output, runner
+from context_gates.verdict.gate import Gate
+from context_gates.verdict.request import Request
 
 
 def main(gate_id: str, argv: Sequence[str]) -> int:

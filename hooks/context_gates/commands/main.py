@@ -7,7 +7,7 @@ from importlib import import_module
 
 from context_gates.commands.arguments import Parser
 from context_gates.commands.boundary import PROGRAM, guarded
-from context_gates.core.words import nearest
+from context_gates.text.words import nearest
 
 COMMANDS = {
     "init": "set the hooks up in this repository",

@@ -4,19 +4,22 @@ from collections.abc import Sequence
 
 from context_gates import gates
 from context_gates.commands import arguments
-from context_gates.core import console, disk, paths, runner
-from context_gates.core.errors import Unreadable
-from context_gates.core.gate import Run
-from context_gates.core.git import Repository
-from context_gates.core.request import Request
-from context_gates.core.settings import Components
-from context_gates.core.text import append_block, decode_utf8, line_end
-from context_gates.core.words import listing
 from context_gates.instructions import frontmatter, rules, siblings
 from context_gates.instructions.layout import AGENTS, CLAUDE_RULES, owner
 from context_gates.instructions.loading import Instructions
 from context_gates.instructions.relocation import link_labels, relocated
+from context_gates.repository import disk
+from context_gates.repository.git import Repository
 from context_gates.specs import components
+from context_gates.specs.config import Components
+from context_gates.text import paths
+from context_gates.text.encoding import decode_utf8
+from context_gates.text.errors import Unreadable
+from context_gates.text.lines import append_block, line_end
+from context_gates.text.words import listing
+from context_gates.verdict import console, runner
+from context_gates.verdict.gate import Run
+from context_gates.verdict.request import Request
 
 EXAMPLE = "context-gates migrate-rules --dry-run"
 

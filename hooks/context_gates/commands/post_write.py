@@ -11,20 +11,23 @@ from typing import Any
 
 from context_gates import gates
 from context_gates.commands import arguments
-from context_gates.core import console, globs, limits, paths, settings
-from context_gates.core.errors import Fault
-from context_gates.core.git import Repository
-from context_gates.core.output import SHOWN_LITERALS
-from context_gates.core.worktree import FolderTree
 from context_gates.gates import raw_colors
+from context_gates.repository.git import Repository
+from context_gates.repository.worktree import FolderTree
+from context_gates.settings import loading
+from context_gates.text import globs, limits, paths
+from context_gates.text.errors import Fault
 from context_gates.tokens import novelty, sources
+from context_gates.tokens.config import Tokens
 from context_gates.tokens.scan import languages, literals
 from context_gates.tokens.scan.literals import Literal
+from context_gates.verdict import console
+from context_gates.verdict.output import SHOWN_LITERALS
 
 EXAMPLE = """echo '{"tool_name": "Write", "tool_input": {...}}' | context-gates post-write"""
 
 _MOST_READINGS = 20
-_ROOT_MARKERS = (settings.OWN_FILE, sources.MANIFEST, ".git")
+_ROOT_MARKERS = (loading.OWN_FILE, sources.MANIFEST, ".git")
 
 
 def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
@@ -46,7 +49,7 @@ def _advice(event: Any) -> str | None:
     native = os.path.join(cwd, given["file_path"])
     tree = FolderTree(_root(native, cwd))
     path = paths.from_disk(tree.root, native)
-    loaded = settings.load(tree, gates.TABLES)
+    loaded = loading.load(tree, gates.TABLES)
     if not path or loaded.excluded(raw_colors.GATE.id)(path) or languages.has_minified_name(path):
         return None
 
@@ -54,9 +57,9 @@ def _advice(event: Any) -> str | None:
     found = raw_colors.not_allowed(_new_literals(tree, path, written, given), options)
     if not found or languages.looks_minified(written) or _is_generated(tree.root, path):
         return None
-    for pattern in filter(globs.is_glob, sources.patterns(tree, loaded[settings.Tokens])):
+    for pattern in filter(globs.is_glob, sources.patterns(tree, loaded[Tokens])):
         tree.explore(globs.fixed_folder(pattern))
-    token_files = raw_colors.token_sources(tree, loaded[settings.Tokens])
+    token_files = raw_colors.token_sources(tree, loaded[Tokens])
     palette = raw_colors.load_palette(tree, token_files, options)
     if palette.problems or path in map(tree.file, token_files.files):
         return None

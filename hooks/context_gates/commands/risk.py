@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from context_gates import gates
 from context_gates.commands import arguments
 from context_gates.commands.boundary import PROGRAM
-from context_gates.core import console, paths, runner
-from context_gates.core.errors import Fault, UsageError
-from context_gates.core.gate import Run
-from context_gates.core.git import Repository
-from context_gates.core.request import Request
-from context_gates.core.settings import Components
-from context_gates.core.words import listing, nearest
+from context_gates.repository.git import Repository
 from context_gates.specs import components, risk
+from context_gates.specs.config import Components
 from context_gates.specs.documents import Documents
+from context_gates.text import paths
+from context_gates.text.errors import Fault, UsageError
+from context_gates.text.words import listing, nearest
+from context_gates.verdict import console, runner
+from context_gates.verdict.gate import Run
+from context_gates.verdict.request import Request
 
 EXAMPLE = "context-gates risk Button"
 

@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from context_gates import gates
 from context_gates.commands import arguments
 from context_gates.commands.boundary import PROGRAM
-from context_gates.core import console, disk, runner
-from context_gates.core.errors import Fault, Unreadable
-from context_gates.core.findings import exceeds
-from context_gates.core.git import Repository
-from context_gates.core.request import Request
-from context_gates.core.settings import Log
-from context_gates.core.text import decode
-from context_gates.core.tree import Tree
-from context_gates.core.words import count, listing, shorten
 from context_gates.memory import config, entries, features, trimming
+from context_gates.memory.config import Log
+from context_gates.repository import disk
+from context_gates.repository.git import Repository
+from context_gates.repository.tree import Tree
+from context_gates.text.encoding import decode
+from context_gates.text.errors import Fault, Unreadable
+from context_gates.text.words import count, listing, shorten
+from context_gates.verdict import console, runner
+from context_gates.verdict.findings import exceeds
+from context_gates.verdict.request import Request
 
 EXAMPLE = "context-gates trim --feature checkout-v2 --dry-run"
 

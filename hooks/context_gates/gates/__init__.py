@@ -3,8 +3,8 @@
 from functools import partial
 from importlib import import_module
 
-from context_gates.core.gate import Gate
-from context_gates.core.settings import GateTables
+from context_gates.settings.loading import Tables
+from context_gates.verdict.gate import Gate
 
 IDS = (
     "claude-md-size",
@@ -30,4 +30,14 @@ def _options(gate_id: str) -> type:
     return load(gate_id).options
 
 
-TABLES: GateTables = {gate_id: partial(_options, gate_id) for gate_id in IDS}
+def _subject_table(subject: str) -> type:
+    table: type = import_module(f"context_gates.{subject}.config").TABLE
+    return table
+
+
+_SUBJECTS = {"components": "specs", "tokens": "tokens", "memory": "memory"}
+
+TABLES = Tables(
+    gates={gate_id: partial(_options, gate_id) for gate_id in IDS},
+    subjects={name: partial(_subject_table, subject) for name, subject in _SUBJECTS.items()},
+)

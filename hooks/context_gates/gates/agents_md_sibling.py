@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 
-from context_gates.core import disk, paths
-from context_gates.core.errors import Unreadable
-from context_gates.core.findings import Finding, each, unreadable
-from context_gates.core.gate import Gate, Run
 from context_gates.instructions import siblings
 from context_gates.instructions.layout import AGENTS, CLAUDE, claude_folder
 from context_gates.instructions.loading import Instructions, Loaded
+from context_gates.repository import disk
+from context_gates.text import paths
+from context_gates.text.errors import Unreadable
+from context_gates.verdict.findings import Finding, each, unreadable
+from context_gates.verdict.gate import Gate, Run
 
 
 def check(run: Run) -> Iterator[Finding]:
-    model = run.model(Instructions)
+    model = run.once(Instructions)
     return each(model.folders(run.excluded), lambda folder: _check_folder(run, model, folder))
 
 
@@ -83,7 +84,7 @@ def _hint(run: Run, model: Instructions, claude: Loaded, agents: str) -> str:
 
 
 def fix(run: Run, findings: list[Finding]) -> list[Finding]:
-    model = run.model(Instructions)
+    model = run.once(Instructions)
     to_stage = []
 
     def mend(agents: str) -> str:

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Annotated, NamedTuple
 
-from context_gates.core import paths
-from context_gates.core.errors import TooLarge, Unreadable
-from context_gates.core.findings import Finding, each, exceeds, over_cap, unreadable
-from context_gates.core.gate import Gate, Run
-from context_gates.core.text import line_count
-from context_gates.core.words import count, listing, shorten
 from context_gates.instructions.layout import AGENTS, OVERRIDE
 from context_gates.instructions.loading import Instructions
+from context_gates.text import paths
+from context_gates.text.errors import TooLarge, Unreadable
+from context_gates.text.lines import line_count
+from context_gates.text.words import count, listing, shorten
+from context_gates.verdict.findings import Finding, each, exceeds, over_cap, unreadable
+from context_gates.verdict.gate import Gate, Run
 
 _MOVE_OUT = "move what only some tasks need into a nested AGENTS.md or a linked doc"
 
@@ -26,7 +26,7 @@ class Caps(NamedTuple):
 
 
 def check(run: Run) -> Iterator[Finding]:
-    model = run.model(Instructions)
+    model = run.once(Instructions)
     caps = run.settings[Caps]
     layout = model.layout
     by_real = {run.tree.file(path): path for path in reversed(layout.claude_files("", local=False))}

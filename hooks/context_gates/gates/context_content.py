@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Annotated, NamedTuple
 
-from context_gates.core.findings import Finding, each, unreadable
-from context_gates.core.gate import Gate, Run
-from context_gates.core.words import shorten
-from context_gates.instructions import duplicates, markdown
+from context_gates.instructions import duplicates
 from context_gates.instructions.loading import Instructions
+from context_gates.text import markdown
+from context_gates.text.words import shorten
+from context_gates.verdict.findings import Finding, each, unreadable
+from context_gates.verdict.gate import Gate, Run
 
 
 def _regex(pattern: str) -> str:
@@ -40,7 +41,7 @@ class Options(NamedTuple):
 
 
 def check(run: Run) -> Iterator[Finding]:
-    model = run.model(Instructions)
+    model = run.once(Instructions)
     loads = list(model.every_load(run.excluded))
     yield from (unreadable(problem) for load in loads for problem in load.problems)
     files = {file.real for load in loads for file in load if not run.excluded(file.real)}
@@ -67,7 +68,7 @@ def _forbidden(model: Instructions, real: str, options: Options) -> Iterator[Fin
     if not hits:
         return
     document = markdown.parse(text)
-    in_code = document.coverage(span for span in document.asides if span.value == "code")
+    in_code = document.coverage(span for span in document.non_prose if span.value == "code")
     for rule, hit in hits:
         if rule.in_code or not in_code[hit.start()]:
             message = f'"{shorten(hit[0])}" is forbidden here: {rule.reason}'

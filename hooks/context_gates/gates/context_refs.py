@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from context_gates.core import paths
-from context_gates.core.findings import Finding, each, unreadable
-from context_gates.core.gate import Gate, Run
 from context_gates.instructions import dead_paths, graph
 from context_gates.instructions.broken_imports import diagnose
 from context_gates.instructions.layout import AGENTS, CLAUDE_LOCAL, OVERRIDE, is_prose
 from context_gates.instructions.loading import Instructions, Load, Loaded
+from context_gates.text import paths
+from context_gates.verdict.findings import Finding, each, unreadable
+from context_gates.verdict.gate import Gate, Run
 
 
 def check(run: Run) -> Iterator[Finding]:
-    model = run.model(Instructions)
+    model = run.once(Instructions)
     loads = list(model.every_load(run.excluded))
     problems = [problem for load in loads for problem in load.problems]
     yield from map(unreadable, problems)

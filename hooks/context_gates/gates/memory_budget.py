@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from context_gates.core import globs
-from context_gates.core.findings import Finding, each, exceeds, over_cap
-from context_gates.core.gate import Gate, Run
-from context_gates.core.settings import Memory
-from context_gates.core.words import listing
 from context_gates.instructions.loading import Instructions
 from context_gates.memory import config
 from context_gates.memory.budget import Budget
+from context_gates.memory.config import Memory
+from context_gates.text import globs
+from context_gates.text.words import listing
+from context_gates.verdict.findings import Finding, each, exceeds, over_cap
+from context_gates.verdict.gate import Gate, Run
 
 _UNIT = "estimated token"
 
@@ -59,7 +59,7 @@ def _activation(memory: Memory, budget: Budget, prompt: str) -> Iterator[Finding
 
 
 def _archives(run: Run, memory: Memory, budget: Budget) -> Iterator[Finding]:
-    model = run.model(Instructions)
+    model = run.once(Instructions)
     archives = {run.tree.file(log.archive) for log in memory.logs}
     hint = "an archive only grows; name it in backticks, so that it is read on purpose"
     for file in model.load([*model.launch_entries, *budget.always]):

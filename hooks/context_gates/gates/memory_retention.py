@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, partial
 
-from context_gates.core.change import Diff
-from context_gates.core.errors import TooLarge, Unreadable
-from context_gates.core.findings import Finding, each, exceeds, over_cap
-from context_gates.core.gate import Gate, Run
-from context_gates.core.settings import Log
-from context_gates.core.tree import Tree
-from context_gates.core.words import shorten
 from context_gates.memory import config, entries, history
+from context_gates.memory.config import Log
 from context_gates.memory.entries import Entry, Parsed
+from context_gates.repository.change import Diff
+from context_gates.repository.tree import Tree
+from context_gates.text.errors import TooLarge, Unreadable
+from context_gates.text.words import shorten
+from context_gates.verdict.findings import Finding, each, exceeds, over_cap
+from context_gates.verdict.gate import Gate, Run
 
 
 def check(run: Run) -> Iterator[Finding]:

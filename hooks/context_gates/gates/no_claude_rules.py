@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from context_gates.core import paths
-from context_gates.core.findings import Finding
-from context_gates.core.gate import Gate, Run
-from context_gates.core.settings import Components
 from context_gates.instructions import rules
 from context_gates.instructions.layout import AGENTS, CLAUDE, CLAUDE_RULES, owner
 from context_gates.instructions.loading import Instructions
 from context_gates.specs import components
+from context_gates.specs.config import Components
+from context_gates.text import paths
+from context_gates.verdict.findings import Finding
+from context_gates.verdict.gate import Gate, Run
 
 
 def check(run: Run) -> Iterator[Finding]:
-    model = run.model(Instructions)
+    model = run.once(Instructions)
     known = components.find(run.tree, run.settings[Components])
     for rule in model.layout.rules:
         folder = rules.home(model, rule)

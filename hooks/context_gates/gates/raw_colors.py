@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
-from context_gates.core import limits
-from context_gates.core.errors import Inactive, TooLarge, Unreadable
-from context_gates.core.findings import Finding, each, unreadable
-from context_gates.core.gate import Gate, Run
-from context_gates.core.settings import Tokens
-from context_gates.core.text import Lines
-from context_gates.core.tree import Tree
+from context_gates.repository.tree import Tree
+from context_gates.text import limits
+from context_gates.text.errors import Inactive, TooLarge, Unreadable
+from context_gates.text.lines import Lines
 from context_gates.tokens import color, novelty, sources
+from context_gates.tokens.config import Tokens
 from context_gates.tokens.scan import languages, literals, values
 from context_gates.tokens.scan.literals import Literal
+from context_gates.verdict.findings import Finding, each, unreadable
+from context_gates.verdict.gate import Gate, Run
 
 if TYPE_CHECKING:
     from context_gates.tokens.advice import Palette
@@ -36,8 +36,8 @@ def token_sources(tree: Tree, settings: Tokens) -> sources.Sources:
         found = sources.find(tree, settings)
     except Unreadable as error:
         raise Inactive(str(error)) from None
-    if found.gap:
-        raise Inactive(f"{found.gap}; `git add` it, or correct the path")
+    if found.why_incomplete:
+        raise Inactive(f"{found.why_incomplete}; `git add` it, or correct the path")
     return found
 
 

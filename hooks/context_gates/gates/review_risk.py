@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from context_gates.core.findings import Finding, each
-from context_gates.core.gate import Gate, Run
-from context_gates.core.settings import Components
-from context_gates.core.words import listing
 from context_gates.specs import components, risk
 from context_gates.specs.components import Component
+from context_gates.specs.config import Components
 from context_gates.specs.documents import Documents
+from context_gates.text.words import listing
+from context_gates.verdict.findings import Finding, each
+from context_gates.verdict.gate import Gate, Run
 
 
 def check(run: Run) -> Iterator[Finding]:
@@ -21,7 +21,7 @@ def check(run: Run) -> Iterator[Finding]:
 
 def _verdict(run: Run, component: Component) -> Iterator[Finding]:
     for path in component.documents[:1]:
-        if reasons := risk.reasons(run.model(Documents), component):
+        if reasons := risk.reasons(run.once(Documents), component):
             message = f"{component.name} is interactive: {listing(reasons)}"
             hint = "give it a deep, adversarial review: keyboard, focus and screen reader"
             yield Finding("interactive", path, message, hint)
@@ -32,7 +32,7 @@ def _verdict(run: Run, component: Component) -> Iterator[Finding]:
 
 def _a11y_test(run: Run, component: Component) -> Iterator[Finding]:
     test = component.path(run.settings[Components].a11y_test)
-    if not run.tree.file(test) and (reasons := risk.reasons(run.model(Documents), component)):
+    if not run.tree.file(test) and (reasons := risk.reasons(run.once(Documents), component)):
         message = f"{component.name} is interactive ({reasons[0]}), but {test} does not exist"
         hint = "write the accessibility test and `git add` it"
         yield Finding("missing-a11y-test", component.documents[0], message, hint)

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Annotated, NamedTuple
 
-from context_gates.core.errors import Unreadable, UsageError
-from context_gates.core.findings import Finding
-from context_gates.core.gate import Gate, Run
-from context_gates.core.options import Flag, ProjectPath
-from context_gates.core.settings import Components
-from context_gates.core.words import listing
+from context_gates.settings.records import Flag, ProjectPath
 from context_gates.specs import components
 from context_gates.specs.components import Component
+from context_gates.specs.config import Components
 from context_gates.specs.documents import Documents, member
 from context_gates.specs.lookup import Finder, Mapped
+from context_gates.text.errors import Unreadable, UsageError
+from context_gates.text.words import listing
+from context_gates.verdict.findings import Finding
+from context_gates.verdict.gate import Gate, Run
 
 _NOT_VALIDATED = ("invalid-json", "no-schema", "bad-schema")
 
@@ -38,7 +38,7 @@ def _specs(run: Run) -> Iterator[Finding]:
     options = run.settings[Options]
     if options.schema and not run.tree.file(options.schema):
         raise UsageError(f"the schema {options.schema} is not in the index; `git add` it")
-    finder = Finder(run.model(Documents), options.schemas)
+    finder = Finder(run.once(Documents), options.schemas)
     subjects = [path for path in finder.subjects() if not run.excluded(path)]
     chosen = set(subjects) if run.checks_everything() else set(filter(run.is_named, subjects))
     if options.schema:
@@ -56,7 +56,7 @@ def _specs(run: Run) -> Iterator[Finding]:
 
     from context_gates.specs.checking import Checker
 
-    checker = Checker(run.model(Documents), finder, options.schema, options.check_formats)
+    checker = Checker(run.once(Documents), finder, options.schema, options.check_formats)
     if changed:
         chosen.update(p for p in subjects if p not in chosen and checker.depends_on(p, changed))
     for path in sorted(chosen):
@@ -93,7 +93,7 @@ def _required_files(run: Run, component: Component) -> Iterator[Finding]:
 def _names(run: Run, component: Component) -> Iterator[Finding]:
     for path in component.documents:
         with suppress(Unreadable):  # reported with its schema, or left alone without one
-            file = run.model(Documents).read(path)
+            file = run.once(Documents).read(path)
             for pointer in (("component",), ("component", "name")):
                 name = member(file.value, *pointer)
                 if isinstance(name, str) and not _is_same_name(name, component.name):

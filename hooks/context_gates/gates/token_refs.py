@@ -3,18 +3,19 @@
 from collections.abc import Iterator
 from typing import Annotated, NamedTuple
 
-from context_gates.core import globs
-from context_gates.core.errors import Unreadable
-from context_gates.core.findings import Finding, each, unreadable
-from context_gates.core.gate import Gate, Run
-from context_gates.core.settings import OWN_FILE, Tokens
+from context_gates.settings.loading import OWN_FILE
 from context_gates.specs import components
 from context_gates.specs.documents import Documents
+from context_gates.text import globs
+from context_gates.text.errors import Unreadable
 from context_gates.tokens import sources
 from context_gates.tokens.catalog import Catalog
+from context_gates.tokens.config import Tokens
 from context_gates.tokens.drift import drift
 from context_gates.tokens.references import References
 from context_gates.tokens.scan import languages
+from context_gates.verdict.findings import Finding, each, unreadable
+from context_gates.verdict.gate import Gate, Run
 
 
 class Options(NamedTuple):
@@ -28,9 +29,9 @@ def check(run: Run) -> Iterator[Finding]:
     before = run.change.diff.before
     earlier_files = [path for path in before.ending(*sources.FORMATS) if is_token_file(path)]
     # When the change deletes the file, the news is which of its tokens are still in use.
-    if found.gap and all(path in tree for path in earlier_files):
+    if found.why_incomplete and all(path in tree for path in earlier_files):
         path = (run.settings.source or OWN_FILE) if run.settings[Tokens].files else sources.MANIFEST
-        raise Unreadable(path, found.gap, "`git add` it, or correct the path")
+        raise Unreadable(path, found.why_incomplete, "`git add` it, or correct the path")
 
     triggers = run.triggers()
     everything = (
@@ -51,14 +52,14 @@ def check(run: Run) -> Iterator[Finding]:
         yield from map(unreadable, catalog.problems)
         return
     references = References(
-        run.model(Documents), catalog, Catalog(before, earlier_files, found.prefix)
+        run.once(Documents), catalog, Catalog(before, earlier_files, found.prefix)
     )
     yield from each(source_files, references.in_source)
     yield from each(specs, lambda path: _in_spec(references, run, path))
     yield from references.in_aliases()
     if run.settings[Options].drift:
         chosen = components.every(run) if everything else components.touched(run)
-        yield from each(chosen, lambda component: drift(run.model(Documents), catalog, component))
+        yield from each(chosen, lambda component: drift(run.once(Documents), catalog, component))
 
 
 def _is_source(run: Run, path: str) -> bool:
@@ -68,7 +69,7 @@ def _is_source(run: Run, path: str) -> bool:
 
 def _in_spec(references: References, run: Run, path: str) -> Iterator[Finding]:
     # `metadata.json` is a common name, and need not even be JSON.
-    if components.is_spec(path) or run.model(Documents).holds(path, rb'"(?:tokens|styles)"'):
+    if components.is_spec(path) or run.once(Documents).holds(path, rb'"(?:tokens|styles)"'):
         yield from references.in_spec(path)
 
 

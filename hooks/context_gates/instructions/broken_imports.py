@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from context_gates.core import paths
-from context_gates.core.change import Change
 from context_gates.instructions import lookup
 from context_gates.instructions.loading import Instructions, Loaded
-from context_gates.instructions.markdown import Mention, spell_import
+from context_gates.repository.change import Change
+from context_gates.text import paths
+from context_gates.text.markdown import Mention, spell_import
 
 _PUNCTUATION = {
     ".": "full stop",

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from context_gates.core import paths
-from context_gates.core.change import Change
 from context_gates.instructions import lookup
 from context_gates.instructions.layout import claude_folder, owner
 from context_gates.instructions.loading import Instructions, Loaded
-from context_gates.instructions.markdown import Span
+from context_gates.repository.change import Change
+from context_gates.text import paths
+from context_gates.text.markdown import Span
 
 _NOT_RELATIVE = re.compile(r"[A-Za-z][\w+.-]*:|[/#~?]|www\.|$")
 _EXAMPLE_LINKS = frozenset({"url", "link", "path", "href", "file", "target", "todo", "tbd"})

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from context_gates.core import paths
-from context_gates.core.errors import Unreadable
 from context_gates.instructions import rules
 from context_gates.instructions.layout import AGENTS, is_markdown
 from context_gates.instructions.loading import Instructions
+from context_gates.text import paths
+from context_gates.text.errors import Unreadable
 
 MIN_CHARACTERS = 40
 
@@ -68,7 +68,7 @@ def _files_by_folder(
 def _substantial_lines(model: Instructions, real: str) -> Iterator[Line]:
     with suppress(Unreadable):  # the gate reports those with their loads
         document = model.document(real)
-        skipped = document.coverage([*document.asides, *document.headings])
+        skipped = document.coverage([*document.non_prose, *document.headings])
         for found in _LINE.finditer(document.text):
             text = " ".join(found[1].split())
             if len(text) >= MIN_CHARACTERS and not skipped[found.start(1)] and _is_prose(text):

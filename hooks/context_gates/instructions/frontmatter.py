@@ -5,7 +5,7 @@ This is no YAML parser, on purpose: the tools accept `globs: *.ts`, which YAML r
 
 import re
 
-from context_gates.instructions.markdown import FRONTMATTER
+from context_gates.text.markdown import FRONTMATTER
 
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _ITEM = re.compile(r"(?:\{[^{}]*\}|[^,])+")  # a comma inside braces belongs to the glob

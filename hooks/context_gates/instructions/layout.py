@@ -3,8 +3,8 @@
 import re
 from functools import cached_property
 
-from context_gates.core import paths
-from context_gates.core.tree import Tree
+from context_gates.repository.tree import Tree
+from context_gates.text import paths
 
 AGENTS = "AGENTS.md"
 OVERRIDE = "AGENTS.override.md"

@@ -5,13 +5,13 @@ from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from context_gates.core import limits, paths
-from context_gates.core.errors import Binary, Unreadable
-from context_gates.core.text import decode_narrow
-from context_gates.core.tree import Tree
-from context_gates.instructions import frontmatter, markdown
+from context_gates.instructions import frontmatter
 from context_gates.instructions.layout import CLAUDE_RULES, GEMINI, Layout, owner
-from context_gates.instructions.markdown import Document, Mention
+from context_gates.repository.tree import Tree
+from context_gates.text import limits, markdown, paths
+from context_gates.text.encoding import decode_narrow
+from context_gates.text.errors import Binary, Unreadable
+from context_gates.text.markdown import Document, Mention
 
 CLAUDE_HOPS = 4
 GEMINI_HOPS = 5

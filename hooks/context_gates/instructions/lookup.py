@@ -2,8 +2,8 @@
 
 import re
 
-from context_gates.core import paths
-from context_gates.core.tree import Tree
+from context_gates.repository.tree import Tree
+from context_gates.text import paths
 
 _PLACEHOLDER = re.compile(
     r"[<>{}*$%|\u2026]|\.\.\.|\[[A-Za-z_ -]+\]|(?:^|/)path/to(?:/|$)|YYYY|NNN|XXX|xxx"

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator, Mapping
 from urllib.parse import quote
 
-from context_gates.core import paths
-from context_gates.core.tree import Tree
-from context_gates.instructions import markdown
 from context_gates.instructions.dead_paths import link_path
-from context_gates.instructions.markdown import Document, Span
+from context_gates.repository.tree import Tree
+from context_gates.text import markdown, paths
+from context_gates.text.markdown import Document, Span
 
 _DEFINITION = r"^ {0,3}\[(?P<label>[^\]\n^][^\]\n]{0,200})\]:[ \t]*"
 # An inline link, a link definition, and an HTML link or image.
@@ -59,7 +58,7 @@ def relocated(tree: Tree, text: str, source: str, moves: Mapping[str, str]) -> s
 
 def _link_paths(document: Document) -> Iterator[tuple[Span, bool]]:
     """Each relative destination without its fragment, and whether it stands in `<>`."""
-    blocks = (span for span in document.asides if span.value != "table")
+    blocks = (span for span in document.non_prose if span.value != "table")
     verbatim = document.coverage([*document.code_spans, *blocks])
     for found in _DESTINATION.finditer(document.text):
         kind = found.lastgroup or ""

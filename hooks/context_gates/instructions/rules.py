@@ -1,8 +1,8 @@
 """Which folder a `.claude/rules` file is about."""
 
-from context_gates.core import globs, paths
 from context_gates.instructions.layout import CLAUDE_RULES, owner
 from context_gates.instructions.loading import Instructions
+from context_gates.text import globs, paths
 
 
 def home(model: Instructions, rule: str) -> str:

@@ -1,12 +1,13 @@
 """Writing the CLAUDE.md, or the line in it, that loads a folder's AGENTS.md."""
 
-from context_gates.core import disk, paths
-from context_gates.core.errors import Unreadable
-from context_gates.core.text import decode_narrow, line_end, utf8_mark
-from context_gates.core.tree import Tree
-from context_gates.instructions import markdown
 from context_gates.instructions.layout import AGENTS, CLAUDE
 from context_gates.instructions.loading import Instructions
+from context_gates.repository import disk
+from context_gates.repository.tree import Tree
+from context_gates.text import markdown, paths
+from context_gates.text.encoding import decode_narrow, utf8_mark
+from context_gates.text.errors import Unreadable
+from context_gates.text.lines import line_end
 
 
 def import_line(claude: str, agents: str) -> str:

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from context_gates.core import globs, paths
-from context_gates.core.words import listing
 from context_gates.instructions import layout
 from context_gates.instructions.layout import AGENTS, GEMINI, OVERRIDE, owner
 from context_gates.instructions.loading import GEMINI_HOPS, Instructions, Load
+from context_gates.text import globs, paths
+from context_gates.text.words import listing
 
 
 class Group(NamedTuple):

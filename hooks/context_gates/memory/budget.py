@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterable
 
-from context_gates.core import globs
-from context_gates.core.errors import TooLarge
-from context_gates.core.settings import Memory
-from context_gates.core.text import decode
-from context_gates.core.tree import Tree
+from context_gates.memory.config import Memory
+from context_gates.repository.tree import Tree
+from context_gates.text import globs
+from context_gates.text.encoding import decode
+from context_gates.text.errors import TooLarge
 
 
 class Budget:

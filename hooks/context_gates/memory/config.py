@@ -1,8 +1,32 @@
 """The memory that a project has: from its settings, or from an `.aioson/context/` folder."""
 
-from context_gates.core.errors import Fault
-from context_gates.core.settings import Log, Memory, Settings
-from context_gates.core.tree import Tree
+from typing import Annotated, NamedTuple
+
+from context_gates.repository.tree import Tree
+from context_gates.settings.loading import Settings
+from context_gates.settings.records import ProjectPath
+from context_gates.text.errors import Fault
+
+
+class Log(NamedTuple):
+    hot: ProjectPath
+    archive: ProjectPath
+    section: str = ""
+    features: ProjectPath = ""
+    max_bytes: int = 10_000
+    keep_days: int = 45
+
+
+class Memory(NamedTuple):
+    always: Annotated[tuple[ProjectPath, ...], "a file that every agent loads"] = ()
+    always_max_tokens: Annotated[int, "tokens allowed in the `always` files together"] = 2_000
+    agents: Annotated[tuple[ProjectPath, ...], "the agent prompts"] = ()
+    activation_max_tokens: Annotated[int, "tokens allowed in one prompt plus `always`"] = 8_000
+    chars_per_token: Annotated[float, "characters counted as one token"] = 4
+    logs: tuple[Log, ...] = ()
+
+
+TABLE = Memory
 
 AIOSON = ".aioson/context"
 AIOSON_LOG = Log(

@@ -4,10 +4,10 @@ import re
 from datetime import date
 from typing import NamedTuple
 
-from context_gates.core.errors import Unreadable
-from context_gates.core.settings import Log
-from context_gates.core.text import decode, decode_narrow, utf8_mark
-from context_gates.instructions import markdown
+from context_gates.memory.config import Log
+from context_gates.text import markdown
+from context_gates.text.encoding import decode, decode_narrow, utf8_mark
+from context_gates.text.errors import Unreadable
 
 _MARKER = re.compile(r"\s*(?:[-*+]|\d+[.)])\s*")
 _TAG = re.compile(r"\[\s*([^\s\[\]\u00b7|]+?)\s*[\u00b7|-]\s*(\d{4}-\d\d-\d\d)\s*\]", re.ASCII)

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from context_gates.core.errors import Unreadable
+from context_gates.text.errors import Unreadable
 
 _RULE = re.compile(r"[\s|:]*-[\s|:-]*")
 _ACTIVE = re.compile(r"\W*in\\?[_ -]progress\b", re.IGNORECASE)

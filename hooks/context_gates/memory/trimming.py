@@ -7,12 +7,12 @@ from datetime import date
 from itertools import accumulate, pairwise, takewhile
 from typing import NamedTuple
 
-from context_gates.core import paths
-from context_gates.core.errors import Unreadable
-from context_gates.core.findings import exceeds
-from context_gates.core.settings import Log
-from context_gates.core.text import append_block, line_end
+from context_gates.memory.config import Log
 from context_gates.memory.entries import Entry, Parsed, parse
+from context_gates.text import paths
+from context_gates.text.errors import Unreadable
+from context_gates.text.lines import append_block, line_end
+from context_gates.verdict.findings import exceeds
 
 
 class Outcome(NamedTuple):
@@ -107,11 +107,11 @@ def _without(hot: Parsed, leaving: list[Entry]) -> bytes:
     position = 0
     follows_kept = False
     for index, entry in enumerate(hot.entries):
-        gap = hot.data[position : entry.start]
-        starts_list = index == 0 or bool(gap.strip())
+        between = hot.data[position : entry.start]
+        starts_list = index == 0 or bool(between.strip())
         follows_kept = follows_kept and not starts_list
         if starts_list or (follows_kept and entry not in gone):
-            pieces.append(gap)
+            pieces.append(between)
         if entry not in gone:
             pieces.append(hot.data[entry.start : entry.end])
             follows_kept = True

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from jsonschema import ValidationError
 
-from context_gates.core.words import nearest
+from context_gates.text.words import nearest
 
 #: For each subschema with a `$ref`, by its `id()`, what that refers to.
 Targets = Mapping[int, Any]

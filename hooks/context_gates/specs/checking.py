@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from context_gates.core import jsonfile, paths
-from context_gates.core.errors import Unreadable
-from context_gates.core.findings import UNREADABLE, Finding, unreadable
 from context_gates.specs import lookup
 from context_gates.specs.components import is_spec
 from context_gates.specs.documents import Documents
 from context_gates.specs.lookup import Choice, Finder
+from context_gates.text import jsonfile, paths
+from context_gates.text.errors import Unreadable
+from context_gates.verdict.findings import UNREADABLE, Finding, unreadable
 
 if TYPE_CHECKING:
     from context_gates.specs.schemas import Schema

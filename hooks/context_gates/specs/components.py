@@ -3,10 +3,10 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from context_gates.core import globs, paths
-from context_gates.core.gate import Run
-from context_gates.core.settings import Components
-from context_gates.core.tree import Tree
+from context_gates.repository.tree import Tree
+from context_gates.specs.config import Components
+from context_gates.text import globs, paths
+from context_gates.verdict.gate import Run
 
 SPEC = ".spec.json"
 METADATA = ".metadata.json"

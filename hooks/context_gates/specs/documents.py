@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from context_gates.core.errors import Unreadable
-from context_gates.core.text import decode_utf8
-from context_gates.core.tree import Tree
+from context_gates.repository.tree import Tree
+from context_gates.text.encoding import decode_utf8
+from context_gates.text.errors import Unreadable
 
 if TYPE_CHECKING:
-    from context_gates.core.jsonfile import JsonFile
+    from context_gates.text.jsonfile import JsonFile
 
 
 class BadSchema(Unreadable):
@@ -35,7 +35,7 @@ class Documents:
         self._unsearched = self._schemas_first()
 
     def read(self, path: str) -> "JsonFile":
-        from context_gates.core import jsonfile
+        from context_gates.text import jsonfile
 
         if path not in self._files:
             self._files[path] = jsonfile.parse(path, decode_utf8(path, self.tree.read(path)))

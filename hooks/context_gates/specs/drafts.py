@@ -9,8 +9,8 @@ from typing import Any
 
 from jsonschema import FormatChecker, ValidationError, validators
 
-from context_gates.core import limits
 from context_gates.specs import patterns
+from context_gates.text import limits
 
 LATEST = "https://json-schema.org/draft/2020-12/schema"
 DRAFT_4 = "http://json-schema.org/draft-04/schema#"

@@ -5,10 +5,10 @@ from typing import Any
 
 from jsonschema import ValidationError
 
-from context_gates.core.jsonfile import show
-from context_gates.core.words import count, listing, nearest
 from context_gates.specs import branches, drafts
 from context_gates.specs.branches import Targets
+from context_gates.text.jsonfile import show
+from context_gates.text.words import count, listing, nearest
 
 _TYPES = {
     "string": "a string",

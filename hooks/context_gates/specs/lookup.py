@@ -4,11 +4,11 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
-from context_gates.core import globs, paths
-from context_gates.core.errors import Unreadable
-from context_gates.core.options import ProjectPath
+from context_gates.settings.records import ProjectPath
 from context_gates.specs.components import BARE_METADATA, SPEC, is_metadata, is_spec
 from context_gates.specs.documents import Documents, member
+from context_gates.text import globs, paths
+from context_gates.text.errors import Unreadable
 
 _SCHEMA = ".schema.json"
 

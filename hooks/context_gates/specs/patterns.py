@@ -11,8 +11,8 @@ from functools import cache
 
 import regress
 
-from context_gates.core import limits
-from context_gates.core.errors import Fault
+from context_gates.text import limits
+from context_gates.text.errors import Fault
 
 _REPEATED_GROUP = re.compile(r"\)[*+{]")
 # `(-[a-z]+)*` and its like can match in only one way.

@@ -7,8 +7,8 @@ reports anything, so whatever it does not know costs time and nothing else.
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from context_gates.core import limits
 from context_gates.specs import patterns
+from context_gates.text import limits
 
 _TYPES = {
     "string": (str,),

@@ -10,12 +10,12 @@ from referencing import Registry, Resource, Specification
 from referencing.exceptions import Unresolvable
 from referencing.jsonschema import specification_with
 
-from context_gates.core import jsonfile, paths
-from context_gates.core.errors import Unreadable
-from context_gates.core.jsonfile import JsonFile, Pointer
 from context_gates.specs import drafts, patterns, quick, violations
 from context_gates.specs.documents import BadSchema, Documents
 from context_gates.specs.drafts import DRAFT_4, LATEST
+from context_gates.text import jsonfile, paths
+from context_gates.text.errors import Unreadable
+from context_gates.text.jsonfile import JsonFile, Pointer
 
 _PROJECT_URI = "file:///project/"
 

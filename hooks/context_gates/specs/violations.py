@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from jsonschema import ValidationError
 
-from context_gates.core.jsonfile import Pointer, json_path, show
-from context_gates.core.words import listing, nearest
 from context_gates.specs import branches, expectations, patterns
 from context_gates.specs.branches import Targets
+from context_gates.text.jsonfile import Pointer, json_path, show
+from context_gates.text.words import listing, nearest
 
 NO_TARGETS: Targets = MappingProxyType({})
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from context_gates.core.words import listing, shorten
+from context_gates.text.words import listing, shorten
 from context_gates.tokens.catalog import Catalog
 from context_gates.tokens.color import OPAQUE, Color
 from context_gates.tokens.definition import Layer, words

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from context_gates.core import paths
-from context_gates.core.errors import Unreadable
-from context_gates.core.text import decode
-from context_gates.core.tree import Tree
-from context_gates.core.words import listing
+from context_gates.repository.tree import Tree
+from context_gates.text import paths
+from context_gates.text.encoding import decode
+from context_gates.text.errors import Unreadable
+from context_gates.text.words import listing
 from context_gates.tokens.definition import SCHEMES, Definition, Theme, css_name, theme_of
 from context_gates.tokens.scan.languages import STYLESHEETS
 from context_gates.tokens.sources import FORMATS
@@ -24,7 +24,9 @@ class Catalog:
         by_name: dict[str, dict[Theme, Definition]] = defaultdict(dict)
         for definition in self._read(tree, files):
             by_name[definition.name][definition.theme] = definition  # the later one wins, as in CSS
-        self.by_name = {name: _set_apart([*found.values()]) for name, found in by_name.items()}
+        self.by_name = {
+            name: _with_distinct_themes([*found.values()]) for name, found in by_name.items()
+        }
 
     @cached_property
     def names_by_path(self) -> dict[str, str]:
@@ -86,13 +88,13 @@ class Catalog:
             raise Unreadable(path, "tokens cannot be read from this kind of file", hint)
         text = decode(path, tree.read(path))
         if suffix not in STYLESHEETS:
-            from context_gates.core import jsonfile
+            from context_gates.text import jsonfile
 
             documents[path] = jsonfile.parse(path, text).value
         self.texts[path] = text
 
 
-def _set_apart(definitions: list[Definition]) -> list[Definition]:
+def _with_distinct_themes(definitions: list[Definition]) -> list[Definition]:
     """Keep of each theme only what tells it from the token's other values."""
     if len(definitions) == 1 and definitions[0].theme <= SCHEMES:
         return definitions

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from context_gates.core.findings import Finding
-from context_gates.core.text import decode
 from context_gates.specs.components import Component
 from context_gates.specs.documents import Documents
+from context_gates.text.encoding import decode
 from context_gates.tokens import spec_paths
 from context_gates.tokens.catalog import Catalog
 from context_gates.tokens.scan import uses
 from context_gates.tokens.scan.languages import STYLESHEETS
+from context_gates.verdict.findings import Finding
 
 
 def drift(documents: Documents, catalog: Catalog, component: Component) -> Iterator[Finding]:

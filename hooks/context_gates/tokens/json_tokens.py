@@ -3,8 +3,8 @@
 import re
 from typing import Any, NamedTuple
 
-from context_gates.core import limits
-from context_gates.core.errors import Unreadable
+from context_gates.text import limits
+from context_gates.text.errors import Unreadable
 from context_gates.tokens.definition import Definition, css_name, theme_of
 
 _ALIAS = re.compile(r"\{([^{}]+)\}")

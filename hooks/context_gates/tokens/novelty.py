@@ -4,9 +4,9 @@ from collections import Counter
 from functools import cached_property
 from typing import TypeVar
 
-from context_gates.core.change import Diff
-from context_gates.core.text import Lines
-from context_gates.core.tree import Tree
+from context_gates.repository.change import Diff
+from context_gates.repository.tree import Tree
+from context_gates.text.lines import Lines
 from context_gates.tokens.scan import languages, literals
 from context_gates.tokens.scan.literals import Literal
 

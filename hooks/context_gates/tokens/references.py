@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from context_gates.core.findings import Finding
-from context_gates.core.text import Lines
-from context_gates.core.words import nearest
 from context_gates.specs.documents import Documents
+from context_gates.text.lines import Lines
+from context_gates.text.words import nearest
 from context_gates.tokens import spec_paths
 from context_gates.tokens.catalog import Catalog
 from context_gates.tokens.definition import css_name
 from context_gates.tokens.scan import languages, uses
+from context_gates.verdict.findings import Finding
 
 _ALIAS = re.compile(r'\{([^{}"\n]+)\}|"#/([^"]+)"')
 _MOST_GUESSES = 100  # each compares a name with every token

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from context_gates.core import limits
-from context_gates.core.errors import Unreadable
+from context_gates.text import limits
+from context_gates.text.errors import Unreadable
 from context_gates.tokens import color
 from context_gates.tokens.catalog import Catalog
 from context_gates.tokens.color import Color

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from context_gates.core import globs, options
-from context_gates.core.errors import Inactive, Unreadable
-from context_gates.core.settings import Tokens
-from context_gates.core.text import decode
-from context_gates.core.tree import Tree
+from context_gates.repository.tree import Tree
+from context_gates.settings import records
+from context_gates.text import globs
+from context_gates.text.encoding import decode
+from context_gates.text.errors import Inactive, Unreadable
+from context_gates.tokens.config import Tokens
 from context_gates.tokens.scan.languages import STYLESHEETS
 
 MANIFEST = "docs/design/manifest.json"
@@ -17,8 +18,7 @@ class Sources(NamedTuple):
     patterns: tuple[str, ...]
     files: list[str]
     prefix: str
-    #: Why the set of files is incomplete, or "".
-    gap: str
+    why_incomplete: str
 
 
 def patterns(tree: Tree, settings: Tokens) -> tuple[str, ...]:
@@ -26,7 +26,7 @@ def patterns(tree: Tree, settings: Tokens) -> tuple[str, ...]:
         return settings.files
     if MANIFEST not in tree and not tree.file(MANIFEST):
         raise Inactive(f"no token files are set; stage {MANIFEST}, or set [tokens] files")
-    from context_gates.core import jsonfile
+    from context_gates.text import jsonfile
 
     manifest = jsonfile.parse(MANIFEST, decode(MANIFEST, tree.read(MANIFEST))).value
     try:
@@ -43,7 +43,7 @@ def _listed(manifest: dict[str, object]) -> tuple[str, ...]:
     if not isinstance(listed, list) or not all(isinstance(each, str) for each in listed):
         raise ValueError("`tokenFiles` must be a list of paths")
     try:
-        return tuple(map(options.project_path, listed))
+        return tuple(map(records.project_path, listed))
     except ValueError as error:
         raise ValueError(f"each of `tokenFiles` {error}") from None
 
@@ -57,9 +57,9 @@ def find(tree: Tree, settings: Tokens) -> Sources:
         found = [pattern] if tree.file(pattern) else globs.select((pattern,), tree.ending(*FORMATS))
         files |= dict.fromkeys(found)
         unmatched += [] if found else [pattern]
-    gap = ""
+    why_incomplete = ""
     # Of several globs, one may well be spare. A plain path that is missing is a mistake.
     if missing := [each for each in unmatched if not files or not globs.is_glob(each)]:
         origin = "[tokens] files" if settings.files else MANIFEST
-        gap = f"no staged file matches {missing[0]}, from {origin}"
-    return Sources(wanted, list(files), settings.prefix, gap)
+        why_incomplete = f"no staged file matches {missing[0]}, from {origin}"
+    return Sources(wanted, list(files), settings.prefix, why_incomplete)

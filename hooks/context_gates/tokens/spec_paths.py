@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from context_gates.core.jsonfile import Pointer, walk
+from context_gates.text.jsonfile import Pointer, walk
 from context_gates.tokens.catalog import Catalog
 from context_gates.tokens.scan.uses import VAR
 

@@ -6,11 +6,13 @@ from difflib import ndiff
 from context_gates import gates
 from context_gates.commands import arguments
 from context_gates.commands.init import hook_config, origin, prek_config, survey
-from context_gates.core import baseline, console, disk, runner, settings
-from context_gates.core.git import Repository
-from context_gates.core.request import Request
-from context_gates.core.words import listing
-from context_gates.core.worktree import disk_entry
+from context_gates.repository import disk
+from context_gates.repository.git import Repository
+from context_gates.repository.worktree import disk_entry
+from context_gates.settings import loading
+from context_gates.text.words import listing
+from context_gates.verdict import baseline, console, runner
+from context_gates.verdict.request import Request
 
 EXAMPLE = "context-gates init --repo https://example.com/context-gates.git --rev v0.1.0"
 
@@ -30,8 +32,8 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     old_config = disk.read(tree, config_format.FILE)
     missing = config_format.missing(old_config, found.hooks)
     writes: dict[str, tuple[bytes, bytes | None]] = {}
-    if found.settings and disk.read(tree, settings.OWN_FILE) is None:
-        writes[settings.OWN_FILE] = (found.settings.encode(), None)
+    if found.settings and disk.read(tree, loading.OWN_FILE) is None:
+        writes[loading.OWN_FILE] = (found.settings.encode(), None)
     if missing:
         config = config_format.with_hooks(
             old_config, missing, lambda: origin.pin(args.repo, args.rev)

@@ -9,9 +9,10 @@ import yaml
 
 from context_gates import gates
 from context_gates.commands.init.origin import Pin
-from context_gates.core.errors import Unreadable
-from context_gates.core.text import decode_utf8, line_end, utf8_mark
-from context_gates.core.words import listing
+from context_gates.text.encoding import decode_utf8, utf8_mark
+from context_gates.text.errors import Unreadable
+from context_gates.text.lines import line_end
+from context_gates.text.words import listing
 
 FILE = ".pre-commit-config.yaml"
 RUNNER = "pre-commit"

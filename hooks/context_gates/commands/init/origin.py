@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from context_gates.core.errors import Fault, UsageError
-from context_gates.core.git import Repository
+from context_gates.repository.git import Repository
+from context_gates.text.errors import Fault, UsageError
 
 
 class Pin(NamedTuple):

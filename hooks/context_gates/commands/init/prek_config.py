@@ -7,9 +7,10 @@ from typing import Any
 
 from context_gates.commands.init.hook_config import by_hand, is_ours
 from context_gates.commands.init.origin import Pin
-from context_gates.core.errors import Fault, Unreadable
-from context_gates.core.settings import parse_toml
-from context_gates.core.text import decode_utf8, line_end
+from context_gates.settings.loading import parse_toml
+from context_gates.text.encoding import decode_utf8
+from context_gates.text.errors import Fault, Unreadable
+from context_gates.text.lines import line_end
 
 FILE = "prek.toml"
 RUNNER = "prek"

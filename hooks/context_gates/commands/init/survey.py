@@ -8,18 +8,19 @@ from typing import NamedTuple
 
 from context_gates import gates
 from context_gates.commands.init import token_files
-from context_gates.core import paths
-from context_gates.core.errors import Inactive, Unreadable
-from context_gates.core.gate import Run
-from context_gates.core.settings import Components, Tokens
-from context_gates.core.words import count
 from context_gates.gates import spec_json
 from context_gates.instructions import layout
 from context_gates.memory import config
 from context_gates.specs import components
+from context_gates.specs.config import Components
 from context_gates.specs.documents import Documents
 from context_gates.specs.lookup import Finder
+from context_gates.text import paths
+from context_gates.text.errors import Inactive, Unreadable
+from context_gates.text.words import count
 from context_gates.tokens import sources
+from context_gates.tokens.config import Tokens
+from context_gates.verdict.gate import Run
 
 # They need no settings, and they guard the first instruction file as well as the hundredth.
 _ALWAYS = (

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from context_gates.core import globs, paths
-from context_gates.core.tree import Tree
+from context_gates.repository.tree import Tree
+from context_gates.text import globs, paths
 from context_gates.tokens import color, sources
 from context_gates.tokens.catalog import Catalog
 from context_gates.tokens.scan import languages, uses

@@ -6,12 +6,13 @@ from context_gates import gates
 from context_gates.commands import arguments
 from context_gates.commands.boundary import PROGRAM
 from context_gates.commands.report import draw, measure, table
-from context_gates.core import console, paths, runner
-from context_gates.core.errors import UsageError
-from context_gates.core.git import Repository
-from context_gates.core.request import Request
-from context_gates.core.tree import committed_tree
 from context_gates.instructions.tools import TOOLS
+from context_gates.repository.git import Repository
+from context_gates.repository.tree import committed_tree
+from context_gates.text import paths
+from context_gates.text.errors import UsageError
+from context_gates.verdict import console, runner
+from context_gates.verdict.request import Request
 
 EXAMPLE = "context-gates report --for packages/api/src/index.ts --tool codex"
 

@@ -4,9 +4,9 @@ import textwrap
 from collections.abc import Iterator
 
 from context_gates.commands.report.measure import File, Meter, Report, Section
-from context_gates.core import paths
-from context_gates.core.console import can_show, paint, printable, wants_color
 from context_gates.instructions.tools import TOOLS
+from context_gates.text import paths
+from context_gates.verdict.console import can_show, paint, printable, wants_color
 
 _WIDTH = 79
 _NAME = 58

@@ -5,19 +5,20 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from context_gates.core import paths
-from context_gates.core.errors import Unreadable
-from context_gates.core.git import Repository
-from context_gates.core.settings import Memory, Settings
-from context_gates.core.text import line_count
-from context_gates.core.tree import Tree
-from context_gates.core.worktree import FolderTree
 from context_gates.gates.claude_md_size import Caps
 from context_gates.instructions.layout import AGENTS, CLAUDE, CLAUDE_FILES
 from context_gates.instructions.loading import Instructions, Load, Loaded
 from context_gates.instructions.tools import TOOLS, Group
 from context_gates.memory import config
 from context_gates.memory.budget import Budget
+from context_gates.memory.config import Memory
+from context_gates.repository.git import Repository
+from context_gates.repository.tree import Tree
+from context_gates.repository.worktree import FolderTree
+from context_gates.settings.loading import Settings
+from context_gates.text import paths
+from context_gates.text.errors import Unreadable
+from context_gates.text.lines import line_count
 
 
 class File(NamedTuple):

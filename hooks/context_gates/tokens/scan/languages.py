@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from context_gates.core import paths
-from context_gates.core.errors import Binary, Unreadable
-from context_gates.core.text import decode
-from context_gates.core.tree import Tree
+from context_gates.repository.tree import Tree
+from context_gates.text import paths
+from context_gates.text.encoding import decode
+from context_gates.text.errors import Binary, Unreadable
 from context_gates.tokens.scan.fragments import Fragment
 
 STYLESHEETS = {".css": "css", ".pcss": "scss", ".scss": "scss", ".sass": "sass", ".less": "less"}

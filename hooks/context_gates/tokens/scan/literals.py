@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from context_gates.core.text import Lines
+from context_gates.text.lines import Lines
 from context_gates.tokens.color import Color
 from context_gates.tokens.scan import languages, values
 from context_gates.tokens.scan.fragments import Fragment

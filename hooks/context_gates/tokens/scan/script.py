@@ -6,7 +6,7 @@ from functools import cache
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
-from context_gates.core.text import CharOffsets, Lines
+from context_gates.text.lines import CharOffsets, Lines
 from context_gates.tokens.scan.fragments import ATTRIBUTE, CSS_IN_JS, HOLE, STRING, Fragment
 
 if TYPE_CHECKING:

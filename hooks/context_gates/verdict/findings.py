@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from types import MappingProxyType
 from typing import Literal, NamedTuple, TypeVar
 
-from context_gates.core.errors import Unreadable
-from context_gates.core.words import count
+from context_gates.text.errors import Unreadable
+from context_gates.text.words import count
 
 Severity = Literal["error", "warning", "note"]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from context_gates.core.text import CharOffsets, Lines
+from context_gates.text.lines import CharOffsets, Lines
 
 FRONTMATTER = re.compile(r"\A---[ \t]*\r?\n(.*?)^---[ \t]*(?:\r?\n|\Z)", re.DOTALL | re.MULTILINE)
 
@@ -49,7 +49,7 @@ class Document:
         self.code_spans: list[Span] = []
         self.headings: list[Span] = []
         #: Frontmatter, code blocks, comments and table heads; the value says which.
-        self.asides: list[Span] = []
+        self.non_prose: list[Span] = []
 
     def coverage(self, spans: Iterable[Span]) -> bytearray:
         """For each offset, whether it lies in one of the spans."""
@@ -81,7 +81,7 @@ def parse(text: str) -> Document:
 
     document = Document(text)
     if frontmatter := FRONTMATTER.match(text):
-        document.asides.append(Span("frontmatter", *frontmatter.span()))
+        document.non_prose.append(Span("frontmatter", *frontmatter.span()))
         text = "\n" * frontmatter.end() + text[frontmatter.end() :]
     reader = _Reader(document)
     to_chars = CharOffsets(text.encode())
@@ -125,7 +125,7 @@ class _Reader:
         elif kind == "Code":
             self._document.code_spans.append(Span(detail, start, end))
         elif kind == "InlineHtml" and detail.startswith("<!--"):
-            self._document.asides.append(Span("comment", start, end))
+            self._document.non_prose.append(Span("comment", start, end))
 
     def _start(self, tag: str, detail: Any, start: int, end: int) -> None:
         document = self._document
@@ -135,10 +135,10 @@ class _Reader:
             title = document.text[start:end].partition("\n")[0].strip("# \t\r")
             document.headings.append(Span(title, start, end))
         elif tag in ("CodeBlock", "TableHead"):
-            document.asides.append(Span("code" if tag == "CodeBlock" else "table", start, end))
+            document.non_prose.append(Span("code" if tag == "CodeBlock" else "table", start, end))
         elif tag == "HtmlBlock":
             comments = list(_COMMENT.finditer(document.text, start, end))
-            document.asides += [Span("comment", *comment.span()) for comment in comments]
+            document.non_prose += [Span("comment", *comment.span()) for comment in comments]
             if comments and not document.text[start : comments[0].start()].strip():
                 self._find_mentions(comments[-1].end(), end, starts_word=True)
 

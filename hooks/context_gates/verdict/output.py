@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from context_gates import __version__
-from context_gates.core import paths
-from context_gates.core.console import paint, printable, to_json, wants_color
-from context_gates.core.findings import Finding
-from context_gates.core.words import listing
+from context_gates.text import paths
+from context_gates.text.words import listing
+from context_gates.verdict.console import paint, printable, to_json, wants_color
+from context_gates.verdict.findings import Finding
 
 FORMATS = ("text", "json", "github", "sarif")
 SHOWN_LITERALS = 5

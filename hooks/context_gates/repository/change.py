@@ -3,8 +3,8 @@
 import os
 from functools import cached_property
 
-from context_gates.core.git import Entry, Repository
-from context_gates.core.tree import Tree
+from context_gates.repository.git import Entry, Repository
+from context_gates.repository.tree import Tree
 
 _BASE_VARIABLES = ("CONTEXT_GATES_BASE", "PRE_COMMIT_FROM_REF")
 

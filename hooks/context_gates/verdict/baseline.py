@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from context_gates.core.errors import Fault, Unreadable
-from context_gates.core.findings import UNREADABLE, Finding
-from context_gates.core.text import decode
-from context_gates.core.tree import Tree
+from context_gates.repository.tree import Tree
+from context_gates.text.encoding import decode
+from context_gates.text.errors import Fault, Unreadable
+from context_gates.verdict.findings import UNREADABLE, Finding
 
 FILE = ".context-gates-baseline.json"
 VERSION = 1
@@ -109,7 +109,7 @@ def load(tree: Tree) -> Baseline:
 
 
 def parse(data: bytes) -> Baseline:
-    from context_gates.core import jsonfile
+    from context_gates.text import jsonfile
 
     try:
         document = jsonfile.parse(FILE, decode(FILE, data)).value

@@ -3,9 +3,9 @@
 import os
 import stat
 
-from context_gates.core import paths
-from context_gates.core.git import FILE, LINK, SUBMODULE, Entry, Repository
-from context_gates.core.tree import Tree
+from context_gates.repository.git import FILE, LINK, SUBMODULE, Entry, Repository
+from context_gates.repository.tree import Tree
+from context_gates.text import paths
 
 _NEVER_EXPLORED = (".git", "node_modules")
 

@@ -11,9 +11,9 @@ from contextlib import suppress
 from functools import cached_property
 from typing import IO, NamedTuple
 
-from context_gates.core import paths
-from context_gates.core.errors import Fault, UsageError
-from context_gates.core.git_environment import environment
+from context_gates.repository.environment import environment
+from context_gates.text import paths
+from context_gates.text.errors import Fault, UsageError
 
 LINK = "120000"
 SUBMODULE = "160000"

@@ -8,8 +8,8 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, NamedTuple, TypeVar, get_args, get_origin
 
-from context_gates.core import paths
-from context_gates.core.words import listing, nearest, shorten
+from context_gates.text import paths
+from context_gates.text.words import listing, nearest, shorten
 
 R = TypeVar("R")
 

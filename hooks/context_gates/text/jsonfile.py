@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple, NoReturn
 
-from context_gates.core import limits
-from context_gates.core.errors import Unreadable
-from context_gates.core.text import Lines
-from context_gates.core.words import shorten
+from context_gates.text import limits
+from context_gates.text.errors import Unreadable
+from context_gates.text.lines import Lines
+from context_gates.text.words import shorten
 
 Pointer = tuple[str | int, ...]
 

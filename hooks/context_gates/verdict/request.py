@@ -4,15 +4,16 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from context_gates.core import options, paths
-from context_gates.core.errors import UsageError
-from context_gates.core.git import Repository
-from context_gates.core.settings import Exclude, Settings
-from context_gates.core.tree import Tree
-from context_gates.core.words import listing
+from context_gates.repository.git import Repository
+from context_gates.repository.tree import Tree
+from context_gates.settings import records
+from context_gates.settings.loading import Exclude, Settings
+from context_gates.text import paths
+from context_gates.text.errors import UsageError
+from context_gates.text.words import listing
 
 #: A flag that stands for a key of the settings: the key's record, its field, and the value.
-Override = tuple[type, options.Field, object]
+Override = tuple[type, records.Field, object]
 
 
 class Request(NamedTuple):
@@ -30,11 +31,11 @@ class Request(NamedTuple):
 
 def apply_overrides(request: Request, settings: Settings, tree: Tree) -> None:
     for record, field, given in request.overrides:
-        if options.project_path in field.tidy and isinstance(given, str):
+        if records.project_path in field.tidy and isinstance(given, str):
             from_here = paths.from_disk(tree.root, given)  # as the shell completes it
             given = from_here if tree.file(from_here) else given
         try:
-            value = options.convert(field, given, field.flag.name)
+            value = records.convert(field, given, field.flag.name)
         except ValueError as error:
             raise UsageError(str(error)) from None
         settings.put(settings[record]._replace(**{field.attribute: value}))

@@ -8,9 +8,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from context_gates.core import limits, paths
-from context_gates.core.errors import TooLarge, Unreadable
-from context_gates.core.git import CONFLICT, FILE, LINK, SUBMODULE, Entry, Repository
+from context_gates.repository.git import CONFLICT, FILE, LINK, SUBMODULE, Entry, Repository
+from context_gates.text import limits, paths
+from context_gates.text.errors import TooLarge, Unreadable
 
 
 class Tree:

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
-from context_gates.core.change import Change
-from context_gates.core.findings import Finding, Severity
-from context_gates.core.globs import Matcher, matcher
-from context_gates.core.settings import OWN_FILE, NoOptions, Settings
-from context_gates.core.tree import Tree
+from context_gates.repository.change import Change
+from context_gates.repository.tree import Tree
+from context_gates.settings.loading import OWN_FILE, NoOptions, Settings
+from context_gates.text.globs import Matcher, matcher
+from context_gates.verdict.findings import Finding, Severity
 
 _T = TypeVar("_T")
 
@@ -24,16 +24,16 @@ class Run(NamedTuple):
     remarks: list[str]
     #: Files that a gate had to pass over, so that their recorded findings are not known as mended.
     unjudged: set[str]
-    models: dict[object, Any]
+    built: dict[object, Any]
     excluded: Matcher = matcher(())
     #: Whether findings that are no part of the change are wanted too, as they are for a baseline.
     wants_old: bool = False
 
-    def model(self, build: Callable[[Tree], _T]) -> _T:
+    def once(self, build: Callable[[Tree], _T]) -> _T:
         """`build(tree)`, made once for all the gates of a run."""
-        if build not in self.models:
-            self.models[build] = build(self.tree)
-        found: _T = self.models[build]
+        if build not in self.built:
+            self.built[build] = build(self.tree)
+        found: _T = self.built[build]
         return found
 
     def is_named(self, path: str) -> bool:

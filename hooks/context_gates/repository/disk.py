@@ -6,10 +6,10 @@ import stat
 from collections.abc import Iterable
 from contextlib import suppress
 
-from context_gates.core import paths
-from context_gates.core.errors import Unreadable
-from context_gates.core.tree import Tree
-from context_gates.core.worktree import crosses_link
+from context_gates.repository.tree import Tree
+from context_gates.repository.worktree import crosses_link
+from context_gates.text import paths
+from context_gates.text.errors import Unreadable
 
 
 def read(tree: Tree, path: str) -> bytes | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from context_gates.core import paths
+from context_gates.text import paths
 
 Matcher = Callable[[str], bool]
 

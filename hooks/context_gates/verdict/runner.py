@@ -2,22 +2,23 @@
 
 from collections.abc import Iterable, Iterator
 
-from context_gates.core import baseline, settings
-from context_gates.core.change import Change
-from context_gates.core.errors import Inactive, Unreadable
-from context_gates.core.findings import UNREADABLE, Finding, unreadable
-from context_gates.core.gate import Gate, Run
-from context_gates.core.git import Repository
-from context_gates.core.request import Request, apply_overrides, named_files
-from context_gates.core.tree import Tree, staged_tree
-from context_gates.core.words import listing
-from context_gates.core.worktree import disk_entry, disk_tree
+from context_gates.repository.change import Change
+from context_gates.repository.git import Repository
+from context_gates.repository.tree import Tree, staged_tree
+from context_gates.repository.worktree import disk_entry, disk_tree
+from context_gates.settings import loading
+from context_gates.text.errors import Inactive, Unreadable
+from context_gates.text.words import listing
+from context_gates.verdict import baseline
+from context_gates.verdict.findings import UNREADABLE, Finding, unreadable
+from context_gates.verdict.gate import Gate, Run
+from context_gates.verdict.request import Request, apply_overrides, named_files
 
 # Up to here, looking at every file in the background beats looking at a few afterwards.
 _SMALL_INDEX = 5_000
 
 
-def start(repo: Repository, request: Request, gate_tables: settings.GateTables) -> Run:
+def start(repo: Repository, request: Request, tables: loading.Tables) -> Run:
     repo.warm_up()
     tree = disk_tree(repo) if request.worktree else staged_tree(repo)
     if not request.worktree and len(tree.entries) < _SMALL_INDEX:
@@ -26,14 +27,14 @@ def start(repo: Repository, request: Request, gate_tables: settings.GateTables) 
     remarks: list[str] = []
     names = named_files(request, repo, tree, remarks) if request.names else None
     on_disk = _settings_on_disk(tree) if request.settings_from_disk else None
-    loaded = settings.load(on_disk or tree, gate_tables)
+    loaded = loading.load(on_disk or tree, tables)
     apply_overrides(request, loaded, tree)
     return Run(tree, loaded, change, names, request.under_runner, remarks, set(), {})
 
 
 def _settings_on_disk(tree: Tree) -> Tree:
     """The tree with the disk's settings files in place of its own."""
-    found = {path: disk_entry(tree.root, path) for path in (settings.OWN_FILE, settings.PYPROJECT)}
+    found = {path: disk_entry(tree.root, path) for path in (loading.OWN_FILE, loading.PYPROJECT)}
     entries = {path: entry for path, entry in found.items() if entry and not tree.is_link(path)}
     return Tree(tree.root, {**tree.entries, **entries}, tree.repo)
 
@@ -107,10 +108,10 @@ def unstaged_remarks(repo: Repository, run: Run, *, also_untracked: bool = True)
 
 def _untracked_configuration(run: Run) -> Iterator[str]:
     tree = run.tree
-    for path in (settings.OWN_FILE, baseline.FILE):
+    for path in (loading.OWN_FILE, baseline.FILE):
         if path not in tree and disk_entry(tree.root, path):
             yield path
-    path = settings.PYPROJECT
+    path = loading.PYPROJECT
     if run.settings.source is None and path not in tree and disk_entry(tree.root, path):
         on_disk = _settings_on_disk(tree)
         if on_disk.is_file(path) and b"[tool.context-gates" in on_disk.read(path):

@@ -1,1 +1,0 @@
-"""What every gate shares: staged files, settings, findings, output and the runner."""

@@ -1,0 +1,1 @@
+"""The settings: their model, their files and their flags."""

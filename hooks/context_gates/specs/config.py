@@ -1,0 +1,24 @@
+"""The [components] table of the settings."""
+
+from typing import Annotated, NamedTuple
+
+from context_gates.settings.records import ProjectPath, project_path
+
+
+def _name_pattern(written: str) -> str:
+    rest = written.replace("{name}", "")
+    if "{" in rest or "}" in rest:
+        raise ValueError("may hold no placeholder but {name}")
+    return project_path(written)
+
+
+NamePattern = Annotated[str, _name_pattern]
+
+
+class Components(NamedTuple):
+    dirs: Annotated[tuple[ProjectPath, ...], "the folders that are components"] = ()
+    required: Annotated[tuple[NamePattern, ...], "a file that each component must have"] = ()
+    a11y_test: Annotated[NamePattern, "the test that an interactive component must have"] = ""
+
+
+TABLE = Components

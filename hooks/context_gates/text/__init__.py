@@ -1,0 +1,1 @@
+"""Bytes, lines, paths, globs, Markdown and JSON with places."""
