@@ -1,6 +1,6 @@
 # always_run: a commit that only deletes can break these gates, and names no file.
 # stages: under pre-push or commit-msg, the index is not what is being judged.
-# verbose: only for advice, which would be hidden when the hook passes.
+# verbose: or the warnings of a hook that passes would be hidden.
 
 - id: claude-md-size
   name: claude-md-size
@@ -9,6 +9,7 @@
   language: python
   always_run: true
   pass_filenames: false
+  verbose: true
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: 3.2.0
 
@@ -19,6 +20,7 @@
   language: python
   always_run: true
   pass_filenames: false
+  verbose: true
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: 3.2.0
 
@@ -29,6 +31,7 @@
   language: python
   always_run: true
   pass_filenames: false
+  verbose: true
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: 3.2.0
 
@@ -39,6 +42,7 @@
   language: python
   always_run: true
   require_serial: true
+  verbose: true
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: 3.2.0
 
@@ -47,7 +51,7 @@
   description: New colour literals could be tokens.
   entry: raw-colors
   language: python
-  files: '(?i)\.(p?css|s[ac]ss|less|[cm]?[jt]s|[jt]sx|html?|vue|svelte|astro)$'
+  files: '(?i)\.(p?css|s[ac]ss|less|[cm]?[jt]s|[jt]sx|x?html|htm|vue|svelte|astro)$'
   require_serial: true
   verbose: true
   stages: [pre-commit, pre-merge-commit, manual]
@@ -60,6 +64,7 @@
   language: python
   always_run: true
   pass_filenames: false
+  verbose: true
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: 3.2.0
 
@@ -70,6 +75,7 @@
   language: python
   always_run: true
   pass_filenames: false
+  verbose: true
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: 3.2.0
 
@@ -80,6 +86,7 @@
   language: python
   always_run: true
   require_serial: true
+  verbose: true
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: 3.2.0
 
@@ -101,6 +108,7 @@
   language: python
   always_run: true
   pass_filenames: false
+  verbose: true
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: 3.2.0
 
@@ -111,5 +119,17 @@
   language: python
   always_run: true
   pass_filenames: false
+  verbose: true
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
+- id: context-gates
+  name: context-gates
+  description: Every gate, in one process.
+  entry: context-gates commit
+  language: python
+  always_run: true
+  require_serial: true
+  verbose: true
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: 3.2.0

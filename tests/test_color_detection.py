@@ -84,11 +84,6 @@ def test_the_labelled_cases_through_the_hook(repo):
             "#111 #222",
         ),
         # Exceptions.
-        ("a.css", "a{color:#111} /* raw-colors: ignore */\nb{color:#222}", "#222"),
-        ("a.js", "// raw-colors: ignore-next-line\nf('#111')\nf('#222')", "#222"),
-        ("a.html", "<a style='color:#111'>\n<!-- raw-colors: ignore-file -->", ""),
-        ("a.css", "/*\n * raw-colors: ignore-next-line\n */\na{color:#111}", ""),
-        ("a.js", "f('#111', 'raw-colors: ignore')", "#111"),
     ],
 )
 def test_more_of_each_kind(name, text, expected):

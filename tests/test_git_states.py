@@ -204,6 +204,10 @@ def test_only_the_blobs_that_the_verdict_needs_are_read(repo, monkeypatch):
     )
     read, blob = [], Repository.blob
     monkeypatch.setattr(Repository, "blob", lambda *args: read.append(blob(*args)) or read[-1])
-    for call in ([SIBLING], ["no-claude-rules"], ["spec-json", "README.md"]):
+    for call in (
+        [SIBLING],
+        ["no-claude-rules"],
+    ):
         assert repo.run(*call).code == 0
-    assert read == [b"@AGENTS.md"]
+    assert repo.stage({"README.md": "y"}).run("spec-json", "README.md").code == 0
+    assert read == [b"@AGENTS.md", b"y", b"x"]  # any file that changes may be a schema

@@ -40,10 +40,17 @@ def test_settings_count_once_they_are_staged(repo, name, table):
     assert repo.stage().run(GATE) == (0, "", "")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_settings_as_people_save_them(repo, encoding):
     settings = '# é\r\nexclude = [".\\\\año\\\\"]\r\n'.encode(encoding)
     assert repo.stage({SETTINGS: settings, "año/AGENTS.md": ""}).codes("agents-md-sibling") == []
+
+
+def test_a_stray_byte_is_harmless_in_a_comment_and_named_in_a_value(repo):
+    repo.stage({SETTINGS: b"# caf\xe9\n" + 'exclude = ["año"]'.encode(), "año/AGENTS.md": ""})
+    assert repo.codes("agents-md-sibling") == []
+    result = repo.stage({SETTINGS: 'exclude = ["año"]'.encode("latin-1")}).run(GATE)
+    assert result.code == 2 and "exclude holds a byte that is not UTF-8" in result.err
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,8 @@
 
 import ast
 import re
+import subprocess
+import sys
 from importlib import metadata
 
 import pytest
@@ -10,6 +12,7 @@ import yaml
 from context_gates import __version__, gates
 from context_gates.commands.main import COMMANDS
 from context_gates.settings import records
+from context_gates.settings.model import Policy
 from context_gates.text import limits, markdown
 from context_gates.tokens.scan.languages import LANGUAGES
 from support import PROJECT, SETTINGS
@@ -28,7 +31,7 @@ def test_the_manifest_and_the_scripts_list_every_gate():
     scripts = metadata.distribution("context-gates").entry_points
     assert {script.name for script in scripts} == {*gates.IDS, "context-gates"}
     assert all(each.load().args == (each.name,) for each in scripts if each.name in gates.IDS)
-    assert tuple(MANIFEST) == gates.IDS
+    assert set(MANIFEST) == {*gates.IDS, "context-gates"}
 
 
 @pytest.mark.parametrize("gate", [*map(gates.load, gates.IDS)], ids=gates.IDS)
@@ -37,18 +40,23 @@ def test_each_gate(gate):
     assert hook["entry"] == gate.id and "pre-push" not in hook["stages"]
     assert hook.get("pass_filenames", True) == gate.picks_files
     assert hook.get("always_run", False) != gate.is_advice
-    assert hook.get("verbose", False) == (gate.is_advice or "note" in gate.codes.values())
-
-    subject = next(
-        text for text in PAGES.values() if f"\n## {gate.id}\n" in text and "| Mend |" in text
+    assert hook["verbose"]
+    assert any(
+        "| Mend |" in part for part in re.findall(rf"(?s)\n## {gate.id}\n.*?(?=\n## |\Z)", MANUAL)
     )
-    section = subject.partition(f"\n## {gate.id}\n")[2].partition("\n## ")[0]
-    rows = re.findall(r"^\| `([\w-]+)` (?:\((warning|note)\) )?\|", section, re.MULTILINE)
-    assert {code: severity or "error" for code, severity in rows} == gate.codes
-    assert f"[`{gate.id}`]" in PAGES[PROJECT / "README.md"]
 
     tests = (PROJECT / f"tests/test_{gate.id.replace('-', '_')}.py").read_text("utf-8")
     assert [code for code in gate.codes if code not in tests] == []
+
+
+def test_generated_files_are_up_to_date():
+    script = [sys.executable, PROJECT / "scripts/docs.py", "--check"]
+    done = subprocess.run(script, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, ""), "run scripts/docs"
+
+
+def test_the_readme_lists_every_hook():
+    assert [hook for hook in MANIFEST if f"[`{hook}`]" not in PAGES[PROJECT / "README.md"]] == []
 
 
 def test_raw_colors_is_given_every_language():
@@ -63,18 +71,23 @@ def test_help_has_an_example_and_the_manual_has_the_command(repo, command):
 
 
 def keys(record):
-    for field in records.fields(record):
-        if field.flag.in_settings:
-            yield from [field.key] if field.is_simple else keys(field.kind)
+    for field in records.keys(record).values():
+        yield from [field.key] if field.is_simple else keys(field.kind)
 
 
-def test_the_settings_page_is_valid_and_complete(repo):
-    example = "".join(
-        re.findall(r"```toml\n(.*?)```", PAGES[PROJECT / "docs/settings.md"], re.DOTALL)
-    )
-    assert repo.stage({SETTINGS: example}).run("claude-md-size") == (0, "", "")
-    tables = [table() for kind in gates.TABLES for table in kind.values()]
-    assert [key for record in tables for key in keys(record) if f"\n{key} = " not in example] == []
+EXAMPLES = re.findall(r"```toml\n(.*?)```", MANUAL, re.DOTALL)
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda text: text.split()[0])
+def test_each_example_of_settings_is_valid(repo, example):
+    repo.stage({SETTINGS: example, "config/gates.toml": ""})
+    assert repo.run("no-claude-rules") == (0, "", "")
+
+
+def test_the_examples_show_every_key():
+    shown = set(re.findall(r"(?m)^([\w-]+) = ", "".join(EXAMPLES)))
+    tables = [Policy, *map(gates.REGISTRY.record, gates.REGISTRY.tables)]
+    assert {key for record in tables for key in keys(record)} - shown == set()
 
 
 def test_the_limits_and_the_version_are_documented():

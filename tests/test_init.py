@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 import yaml
 
-from context_gates.settings.loading import parse_toml
+from context_gates.text import tomlfile
 from support import SETTINGS
 
 CONFIG = ".pre-commit-config.yaml"
@@ -117,7 +117,7 @@ def test_prek_toml_takes_the_hooks_where_it_exists(repo, hook, rev):
     config = f'# Ours\n[[repos]]\nrepo = "x"\nrev = "old"\nhooks = [{{ id = "{hook}" }}]'
     assert repo.write({"prek.toml": config}).run("init", *PIN).out.endswith("prek install\n")
     text = repo.read("prek.toml")
-    entry = parse_toml("prek.toml", text)["repos"][-1]
+    entry = tomlfile.parse("prek.toml", text)["repos"][-1]
     assert [each["id"] for each in entry["hooks"]] == [each for each in ALWAYS if each != hook]
     assert text.startswith(config) and entry["rev"] == rev
     repo.commit().run("init", *PIN)

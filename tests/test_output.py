@@ -30,6 +30,7 @@ def test_json_has_the_promised_fields_also_when_clean(repo):
         "message",
         "hint",
         "data",
+        "new",
     ]
     assert (finding["gate"], finding["line"], finding["column"]) == (GATE, None, None)
 

@@ -11,6 +11,7 @@ from jsonschema import Draft202012Validator
 from context_gates.instructions.loading import Instructions
 from context_gates.memory import entries, history, trimming
 from context_gates.memory.config import Log
+from context_gates.repository.change import Change
 from context_gates.repository.git import FILE, Entry
 from context_gates.repository.tree import Tree
 from context_gates.specs import quick
@@ -234,7 +235,8 @@ FINDINGS = st.lists(
 def test_a_baseline_hides_exactly_what_it_recorded(old, new):
     recorded = baseline.parse(baseline.dump(baseline.record(old)))
     assert baseline.dump(recorded) == baseline.dump(baseline.record(reversed(old)))
-    assert len(baseline.subtract([*new, *old], recorded)) == len(new)
-    pruned = baseline.prune(recorded, baseline.record(new))
+    change = Change(None, MemoryTree({}))
+    assert len(baseline.subtract([*new, *old], recorded, change)) == len(new)
+    pruned = baseline.prune(recorded, new, [])
     assert all(debt.times <= recorded[identity].times for identity, debt in pruned.items())
-    assert baseline.subtract(new, pruned) == baseline.subtract(new, recorded)
+    assert baseline.subtract(new, pruned, change) == baseline.subtract(new, recorded, change)

@@ -2,18 +2,17 @@
 
 import argparse
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NoReturn
 
 from context_gates import __version__
 from context_gates.commands.boundary import PROGRAM
-from context_gates.settings import records
-from context_gates.settings.loading import Exclude
+from context_gates.settings import flags, records
 from context_gates.text.errors import UsageError
 from context_gates.text.words import nearest
 from context_gates.verdict import output
 from context_gates.verdict.gate import Gate
-from context_gates.verdict.request import Override, Request
+from context_gates.verdict.request import Request
 
 _METAVARS = {int: "N", float: "N", str: "TEXT"}
 
@@ -53,39 +52,38 @@ class Parser(argparse.ArgumentParser):
             add("--fix", action="store_true", help="write what is missing")
         args = self._parse_with_names(argv)
         given = {name: value for name, value in vars(args).items() if name in Request._fields}
-        return Request(**given, overrides=overrides(gates, args))
+        return Request(**given, flags=given_flags(gates, args))
 
     def add_setting_flags(self, gates: Sequence[Gate]) -> None:
-        for record, field in _setting_flags(gates):
-            name = field.flag.name
+        for name, [(record, field), *_] in _setting_flags(gates).items():
             if field.kind is bool:
                 action = argparse.BooleanOptionalAction
                 self.add_argument(name, action=action, dest=name, help=field.help)
                 continue
             default = getattr(record(), field.attribute)
-            is_path = records.project_path in field.tidy
+            shown = ", ".join(default) if field.shape == "list" else default
             self.add_argument(
                 name,
-                action="append" if field.is_list else "store",
+                action="store" if field.shape == "one" else "append",
                 dest=name,
                 type=field.kind,
-                metavar=("GLOB" if field.is_list else "FILE") if is_path else _METAVARS[field.kind],
-                help=f"{field.help} (default: {default})" if default else field.help,
+                metavar=_metavar(field),
+                help=f"{field.help} (default: {shown})" if default else field.help,
             )
 
     def _parse_with_names(self, argv: Sequence[str]) -> argparse.Namespace:
         """pre-commit passes names without `--`, so a file called `-x.css` looks like a flag."""
-        flags = self._option_string_actions
+        known = self._option_string_actions
         split = argv.index("--") if "--" in argv else len(argv)
         ours: list[str] = []
         names = list(argv[split + 1 :])
         wants_value = False
         for argument in argv[:split]:
-            if wants_value or argument.partition("=")[0] in flags:
+            if wants_value or argument.partition("=")[0] in known:
                 ours.append(argument)
-                wants_value = not wants_value and argument in flags and flags[argument].nargs != 0
+                wants_value = not wants_value and argument in known and known[argument].nargs != 0
             elif argument.startswith("-") and not _is_file_name(argument):
-                close = nearest(argument.partition("=")[0], flags)
+                close = nearest(argument.partition("=")[0], known)
                 self.error(f"unknown flag {argument}" + (f" (or {close}?)" if close else ""))
             else:
                 names.append(argument)
@@ -99,17 +97,19 @@ def _is_file_name(argument: str) -> bool:
     return os.path.lexists(argument) or any(mark in argument.partition("=")[0] for mark in "./")
 
 
-def _setting_flags(gates: Sequence[Gate]) -> list[tuple[type, records.Field]]:
-    """The simple keys of the gates' tables. A flag without a key belongs to its hook alone."""
-    tables = dict.fromkeys(record for gate in gates for record in (gate.options, *gate.shared))
-    return [
-        (record, field)
-        for record in (Exclude, *tables)
-        for field in records.fields(record)
-        if field.is_simple and (field.flag.in_settings or len(gates) == 1)
-    ]
+def _metavar(field: records.Field) -> str:
+    value = "|".join(field.choices) or _METAVARS[field.kind]
+    if records.project_path in field.tidy:
+        value = "GLOB" if field.shape == "list" else "FILE"
+    return f"KEY={value}" if field.shape == "map" else value
 
 
-def overrides(gates: Sequence[Gate], args: argparse.Namespace) -> list[Override]:
-    given = ((*flag, getattr(args, flag[1].flag.name)) for flag in _setting_flags(gates))
-    return [(record, field, value) for record, field, value in given if value is not None]
+def _setting_flags(gates: Sequence[Gate]) -> Mapping[str, list[flags.Key]]:
+    tables = (record for gate in gates for record in (gate.options, *gate.shared))
+    return flags.by_name(tables, of_one_hook=len(gates) == 1)
+
+
+def given_flags(gates: Sequence[Gate], args: argparse.Namespace) -> flags.Given:
+    typed = {name: value for name, value in vars(args).items() if value is not None}
+    named = _setting_flags(gates)
+    return [(key, typed[name]) for name in named if name in typed for key in named[name]]

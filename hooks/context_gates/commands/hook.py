@@ -8,10 +8,10 @@ from functools import partial
 from types import SimpleNamespace
 
 from context_gates import gates
+from context_gates.commands import judging
 from context_gates.commands.boundary import describe, guarded
-from context_gates.repository.git import Repository
 from context_gates.text.errors import Inactive, UsageError
-from context_gates.verdict import console, output, runner
+from context_gates.verdict import console, output
 from context_gates.verdict.gate import Gate
 from context_gates.verdict.request import Request
 
@@ -22,9 +22,10 @@ def main(gate_id: str, argv: Sequence[str]) -> int:
 
 def _run(gate_id: str, argv: Sequence[str]) -> int:
     gate = gates.load(gate_id)
-    request = _request(gate, argv)._replace(under_runner=bool(os.environ.get("PRE_COMMIT")))
+    under_runner = bool(os.environ.get("PRE_COMMIT"))
+    request = _request(gate, argv)._replace(hook=gate_id, under_runner=under_runner)
     try:
-        return _judge(gate, request)
+        return judging.exit_code(judging.judge(gate_id, [gate], request))
     except Exception as error:
         is_excused = gate.is_advice or isinstance(error, Inactive)
         if request.strict or not is_excused or isinstance(error, UsageError):
@@ -40,24 +41,6 @@ def _request(gate: Gate, argv: Sequence[str]) -> Request:
     from context_gates.commands.arguments import Parser
 
     return Parser(gate.id, gate.summary, gate.example).parse_request([gate], argv)
-
-
-def _judge(gate: Gate, request: Request) -> int:
-    with Repository() as repo:
-        if gate.picks_files:
-            repo.start_diff()
-        run = runner.start(repo, request, gates.TABLES)
-        found = runner.run_gate(gate, run)
-        findings = runner.to_report(found, run, request)
-        run.remarks.extend(runner.unstaged_remarks(repo, run))
-        if gate.fix and request.fix:
-            findings = gate.fix(run, findings)
-            if len(findings) < len(found):
-                run.remarks.append("--fix left the findings in the baseline; add --no-baseline")
-    console.out(output.render(findings, request.format, repo.prefix))
-    for remark in run.remarks:
-        console.warn(gate.id, remark)
-    return int(any(finding.severity == "error" for finding in findings))
 
 
 def _script(gate_id: str) -> int:

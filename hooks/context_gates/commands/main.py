@@ -12,6 +12,7 @@ from context_gates.text.words import nearest
 COMMANDS = {
     "init": "set the hooks up in this repository",
     "check": "run every gate over the whole index",
+    "commit": "run every gate on what a commit can break, as a git hook",
     "baseline": "record today's findings, so that only new ones fail",
     "report": "show what an agent loads, and what that costs",
     "migrate-rules": "move .claude/rules files into the AGENTS.md of their folder",

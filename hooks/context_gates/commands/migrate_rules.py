@@ -17,7 +17,7 @@ from context_gates.text.encoding import decode_utf8
 from context_gates.text.errors import Unreadable
 from context_gates.text.lines import append_block, line_end
 from context_gates.text.words import listing
-from context_gates.verdict import console, runner
+from context_gates.verdict import console, session
 from context_gates.verdict.gate import Run
 from context_gates.verdict.request import Request
 
@@ -28,7 +28,7 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     parser.add_dry_run()
     dry_run = parser.parse_args(argv).dry_run
     with Repository() as repo:
-        run = runner.start(repo, Request(worktree=True), gates.TABLES)
+        run = session.start(repo, Request(worktree=True), gates.REGISTRY)
         model = Instructions(run.tree)
         excluded = run.settings.excluded("no-claude-rules")
         moves = _plan(run, model, [rule for rule in model.layout.rules if not excluded(rule)])

@@ -15,6 +15,7 @@ from context_gates.gates import raw_colors
 from context_gates.repository.git import Repository
 from context_gates.repository.worktree import FolderTree
 from context_gates.settings import loading
+from context_gates.settings.model import Layer
 from context_gates.text import globs, limits, paths
 from context_gates.text.errors import Fault
 from context_gates.tokens import novelty, sources
@@ -49,7 +50,7 @@ def _advice(event: Any) -> str | None:
     native = os.path.join(cwd, given["file_path"])
     tree = FolderTree(_root(native, cwd))
     path = paths.from_disk(tree.root, native)
-    loaded = loading.load(tree, gates.TABLES)
+    loaded = loading.load(tree, gates.REGISTRY, Layer({}))
     if not path or loaded.excluded(raw_colors.GATE.id)(path) or languages.has_minified_name(path):
         return None
 

@@ -12,7 +12,7 @@ from context_gates.specs.documents import Documents
 from context_gates.text import paths
 from context_gates.text.errors import Fault, UsageError
 from context_gates.text.words import listing, nearest
-from context_gates.verdict import console, runner
+from context_gates.verdict import console, session
 from context_gates.verdict.gate import Run
 from context_gates.verdict.request import Request
 
@@ -24,12 +24,12 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     parser.add_worktree()
     args = parser.parse_args(argv)
     with Repository() as repo:
-        run = runner.start(repo, Request(worktree=args.worktree), gates.TABLES)
+        run = session.start(repo, Request(worktree=args.worktree), gates.REGISTRY)
         component = _component(run, args.name)
         if not component.documents:
             raise Fault(f"{component.folder} has no spec or metadata; add {component.spec_path}")
         console.say("interactive" if risk.reasons(Documents(run.tree), component) else "display")
-        for remark in runner.unstaged_remarks(repo, run):
+        for remark in session.unstaged_remarks(repo, run):
             console.warn(PROGRAM, remark)
     return 0
 

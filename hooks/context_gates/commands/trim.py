@@ -13,7 +13,7 @@ from context_gates.repository.tree import Tree
 from context_gates.text.encoding import decode
 from context_gates.text.errors import Fault, Unreadable
 from context_gates.text.words import count, listing, shorten
-from context_gates.verdict import console, runner
+from context_gates.verdict import console, session
 from context_gates.verdict.findings import exceeds
 from context_gates.verdict.request import Request
 
@@ -25,7 +25,7 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     parser.add_dry_run()
     args = parser.parse_args(argv)
     with Repository() as repo:
-        run = runner.start(repo, Request(worktree=True), gates.TABLES)
+        run = session.start(repo, Request(worktree=True), gates.REGISTRY)
         logs = config.memory(run.tree, run.settings).logs
         if not logs:
             raise Fault("there is no log to trim; describe one under [[memory.logs]]")

@@ -1,12 +1,15 @@
 """One module per hook id. Each is imported only when it is needed, to keep start-up short."""
 
+import os
 from functools import partial
 from importlib import import_module
 
-from context_gates.settings.loading import Tables
+from context_gates.settings.model import Registry
+from context_gates.verdict.findings import COMMON_CODES
 from context_gates.verdict.gate import Gate
 
-IDS = (
+#: In the order in which they run. Any other module here is a gate too, and follows them.
+_FIRST = (
     "claude-md-size",
     "agents-md-sibling",
     "no-claude-rules",
@@ -16,9 +19,12 @@ IDS = (
     "context-content",
     "token-refs",
     "review-risk",
-    "memory-budget",
-    "memory-retention",
 )
+_MODULES = (name for name in os.listdir(__path__[0]) if name[0].isalpha() and name.endswith(".py"))
+IDS = tuple(dict.fromkeys([*_FIRST, *sorted(name[:-3].replace("_", "-") for name in _MODULES)]))
+
+#: The tables that several gates share, each with the package whose `config` has it.
+_SUBJECTS = {"components": "specs", "tokens": "tokens", "memory": "memory"}
 
 
 def load(gate_id: str) -> Gate:
@@ -26,8 +32,8 @@ def load(gate_id: str) -> Gate:
     return gate
 
 
-def _options(gate_id: str) -> type:
-    return load(gate_id).options
+def every() -> list[Gate]:
+    return [load(gate_id) for gate_id in IDS]
 
 
 def _subject_table(subject: str) -> type:
@@ -35,9 +41,8 @@ def _subject_table(subject: str) -> type:
     return table
 
 
-_SUBJECTS = {"components": "specs", "tokens": "tokens", "memory": "memory"}
-
-TABLES = Tables(
-    gates={gate_id: partial(_options, gate_id) for gate_id in IDS},
+REGISTRY = Registry(
+    gates={gate_id: partial(load, gate_id) for gate_id in IDS},
     subjects={name: partial(_subject_table, subject) for name, subject in _SUBJECTS.items()},
+    common_codes=tuple(COMMON_CODES),
 )

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from context_gates.instructions import siblings
 from context_gates.instructions.layout import AGENTS, CLAUDE, claude_folder
 from context_gates.instructions.loading import Instructions, Loaded
+from context_gates.instructions.setup import applies
 from context_gates.repository import disk
 from context_gates.text import paths
 from context_gates.text.errors import Unreadable
-from context_gates.verdict.findings import Finding, each, unreadable
+from context_gates.verdict.findings import Code, Finding, each, unreadable
 from context_gates.verdict.gate import Gate, Run
 
 
@@ -110,16 +111,41 @@ def fix(run: Run, findings: list[Finding]) -> list[Finding]:
     return mended
 
 
+CODES = {
+    "missing-sibling": Code(
+        "error",
+        cause="A nested AGENTS.md has no CLAUDE.md",
+        mend="Create one with the line `@AGENTS.md`",
+        why="Claude Code reads a nested AGENTS.md by itself only while the project has no "
+        "CLAUDE.md.",
+    ),
+    "missing-import": Code(
+        "error",
+        cause="The CLAUDE.md does not load it. A copy does not count, nor an import in code or "
+        "a comment",
+        mend="Add that line",
+        why="Where a CLAUDE.md exists, Claude Code reads AGENTS.md only through it.",
+    ),
+    "orphan-import": Code(
+        "error",
+        cause="A CLAUDE.md imports its folder's AGENTS.md, which does not exist",
+        mend="Restore the file, or remove the import",
+        why="An import of a missing file fails without a word.",
+    ),
+    "dangling-link": Code(
+        "error",
+        cause="One of the two is a symlink to no file in the project",
+        mend="Stage the target, or remove the link",
+        why="A tool that follows the link finds nothing, and does not say so.",
+    ),
+}
+
 GATE = Gate(
     id="agents-md-sibling",
     summary="Make sure that a CLAUDE.md loads each nested AGENTS.md.",
     example="agents-md-sibling --fix",
-    codes={
-        "missing-sibling": "error",
-        "missing-import": "error",
-        "orphan-import": "error",
-        "dangling-link": "error",
-    },
+    codes=CODES,
+    applies=applies,
     check=check,
     fix=fix,
 )

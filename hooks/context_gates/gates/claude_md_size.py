@@ -1,48 +1,58 @@
 """Caps on what agents load."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import accumulate
 from typing import Annotated, NamedTuple
 
+from context_gates.instructions import siblings
 from context_gates.instructions.layout import AGENTS, OVERRIDE
 from context_gates.instructions.loading import Instructions
+from context_gates.instructions.setup import applies
+from context_gates.settings.records import Trait
 from context_gates.text import paths
 from context_gates.text.errors import TooLarge, Unreadable
 from context_gates.text.lines import line_count
 from context_gates.text.words import count, listing, shorten
-from context_gates.verdict.findings import Finding, each, exceeds, over_cap, unreadable
+from context_gates.verdict.findings import Code, Finding, each, exceeds, over_cap, unreadable
 from context_gates.verdict.gate import Gate, Run
 
+_PER_PATH = Trait.PER_PATH
 _MOVE_OUT = "move what only some tasks need into a nested AGENTS.md or a linked doc"
 
 
 class Caps(NamedTuple):
-    claude_max_bytes: Annotated[int, "bytes in each root CLAUDE.md; 0 turns a cap off"] = 20_000
-    claude_max_lines: Annotated[int, "lines in each root CLAUDE.md"] = 200
-    agents_max_bytes: Annotated[int, "bytes in the root AGENTS.md"] = 8_000
-    launch_max_bytes: Annotated[int, "bytes that Claude Code loads at launch"] = 24_000
-    pair_max_bytes: Annotated[int, "bytes in a nested pair with its imports"] = 16_000
-    chain_max_bytes: Annotated[int, "bytes of AGENTS.md from the root down to a folder"] = 32_768
+    claude_max_bytes: Annotated[
+        int, "bytes in each root CLAUDE.md; 0 turns a cap off", _PER_PATH
+    ] = 20_000
+    claude_max_lines: Annotated[int, "lines in each root CLAUDE.md", _PER_PATH] = 200
+    agents_max_bytes: Annotated[int, "bytes in the root AGENTS.md", _PER_PATH] = 8_000
+    launch_max_bytes: Annotated[int, "bytes that Claude Code loads at launch", _PER_PATH] = 24_000
+    pair_max_bytes: Annotated[int, "bytes in a nested pair with its imports", _PER_PATH] = 16_000
+    chain_max_bytes: Annotated[
+        int, "bytes of AGENTS.md from the root down to a folder", _PER_PATH
+    ] = 32_768
 
 
 def check(run: Run) -> Iterator[Finding]:
     model = run.once(Instructions)
-    caps = run.settings[Caps]
     layout = model.layout
+
+    def caps(path: str) -> Caps:
+        return run.settings.at(path)[Caps]
+
     by_real = {run.tree.file(path): path for path in reversed(layout.claude_files("", local=False))}
     claude_files = [path for real, path in by_real.items() if real]
-    yield from each(claude_files, lambda path: _file(model, path, caps.claude_max_bytes))
-    yield from each(claude_files, lambda path: _lines(model, path, caps.claude_max_lines))
+    yield from each(claude_files, lambda path: _file(model, path, caps(path).claude_max_bytes))
+    yield from each(claude_files, lambda path: _lines(model, path, caps(path).claude_max_lines))
     if run.tree.file(AGENTS):
-        yield from each([AGENTS], lambda path: _file(model, path, caps.agents_max_bytes))
-    if caps.launch_max_bytes:
-        yield from each([""], lambda root: _total(model, root, caps.launch_max_bytes))
-    if caps.pair_max_bytes:
-        nested = filter(None, model.folders(run.excluded))
-        yield from each(nested, lambda folder: _total(model, folder, caps.pair_max_bytes))
-    if caps.chain_max_bytes:
-        folders = dict.fromkeys(map(paths.parent, layout.named(AGENTS, OVERRIDE)))
-        yield from each(folders, lambda folder: _chain(model, folder, caps.chain_max_bytes))
+        yield from each([AGENTS], lambda path: _file(model, path, caps(path).agents_max_bytes))
+    for folder in dict.fromkeys(["", *model.folders(run.excluded)]):
+        yield from each([folder], lambda folder: _total(model, folder, caps))
+    last_files = filter(
+        None, map(layout.codex_file, map(paths.parent, layout.named(AGENTS, OVERRIDE)))
+    )
+    yield from each(dict.fromkeys(last_files), lambda path: _chain(run, model, path))
 
 
 def _file(model: Instructions, path: str, cap: int) -> Iterator[Finding]:
@@ -50,7 +60,8 @@ def _file(model: Instructions, path: str, cap: int) -> Iterator[Finding]:
     if exceeds(size, cap):
         hint = _largest_sections(model, path) + _MOVE_OUT
         finding = over_cap("too-many-bytes", path, "the file has", size, cap, "byte", hint)
-        yield finding._replace(related=(model.tree.followed(path),))
+        leeway = len(siblings.shim(model, path))
+        yield finding._replace(related=(model.tree.followed(path),), leeway=leeway)
 
 
 def _lines(model: Instructions, path: str, cap: int) -> Iterator[Finding]:
@@ -59,42 +70,47 @@ def _lines(model: Instructions, path: str, cap: int) -> Iterator[Finding]:
         if cap and exceeds(lines := line_count(model.text(real)), cap):
             hint = _largest_sections(model, path) + _MOVE_OUT
             finding = over_cap("too-many-lines", path, "the file has", lines, cap, "line", hint)
-            yield finding._replace(related=(real,))
+            yield finding._replace(related=(real,), leeway=siblings.shim(model, path).count("\n"))
 
 
-def _total(model: Instructions, folder: str, cap: int) -> Iterator[Finding]:
+def _total(model: Instructions, folder: str, caps: Callable[[str], Caps]) -> Iterator[Finding]:
     """The launch for the root, and else the folder's pair."""
     if folder:
-        load = model.pair(folder, already=model.launch)
-        code, subject = "pair-too-large", f"with its imports, the pair in {folder}/ has"
+        path = model.layout.agents_file(folder) or model.entries(folder)[0]
+        cap, code = caps(path).pair_max_bytes, "pair-too-large"
+        subject = f"with its imports, the pair in {folder}/ has"
     else:
-        load = model.launch
-        code, subject = "launch-too-large", "at launch, Claude Code loads"
+        path = next(filter(model.tree.file, model.launch_entries), "")
+        cap, code = caps(path).launch_max_bytes, "launch-too-large"
+        subject = "at launch, Claude Code loads"
+    if not cap:
+        return
+    load = model.pair(folder, already=model.launch) if folder else model.launch
     sizes = {file.real: model.tree.size(file.real) for file in load}
     is_over = exceeds(total := sum(sizes.values()), cap)
     if is_over:
-        path = (folder and model.layout.agents_file(folder)) or next(iter(load)).path
         largest = f"largest files: {_largest(sizes)}; "
         hint = (largest if len(sizes) > 1 else _largest_sections(model, *sizes)) + _MOVE_OUT
         related = tuple(name for file in load for name in (file.path, file.real))
+        leeway = sum(len(siblings.shim(model, file.path)) for file in load)
         finding = over_cap(code, path, subject, total, cap, "byte", hint)
-        yield finding._replace(related=related, folder=folder)
+        yield finding._replace(related=related, folder=folder, leeway=leeway)
     for problem in load.problems:
         if not (is_over and isinstance(problem, TooLarge)):
             yield unreadable(problem)
 
 
-def _chain(model: Instructions, folder: str, cap: int) -> Iterator[Finding]:
-    chain = model.layout.codex_chain(folder)
-    if not chain or paths.parent(last := chain[-1]) != folder:
-        return
+def _chain(run: Run, model: Instructions, last: str) -> Iterator[Finding]:
+    chain = model.layout.codex_chain(paths.parent(last))
+    totals = dict(zip(chain, accumulate(map(model.tree.size, chain)), strict=True))
+    caps = {path: run.settings.at(path)[Caps].chain_max_bytes for path in chain}
+    cut = [path for path in chain if exceeds(totals[path], caps[path]) and not run.excluded(path)]
     sizes = {path: model.tree.size(path) for path in chain}
-    lost = min(sizes[last], (total := sum(sizes.values())) - cap)
-    if lost > 0:
+    if last in cut and (lost := min(sizes[last], totals[last] - caps[last])):
         subject = f"{last} loses {count(lost, 'byte')} in Codex: the chain down to it has"
         hint = f"Codex cuts the rest without a word; shorten {_largest(sizes, 'or')}"
-        finding = over_cap("chain-too-large", last, subject, total, cap, "byte", hint)
-        yield finding._replace(related=tuple(chain))
+        finding = over_cap("chain-too-large", last, subject, totals[last], caps[last], "byte", hint)
+        yield finding._replace(related=tuple(chain), is_implied=last != cut[0])
 
 
 def _largest_sections(model: Instructions, path: str) -> str:
@@ -115,17 +131,49 @@ def _largest(sizes: dict[str, int], last: str = "and") -> str:
     return listing([f"{name} ({count(sizes[name], 'byte')})" for name in top], last)
 
 
+CODES = {
+    "too-many-bytes": Code(
+        "error",
+        cause="The root CLAUDE.md, .claude/CLAUDE.md or AGENTS.md is over its cap",
+        mend="Move what only some tasks need into a nested AGENTS.md or a linked doc. An "
+        "import saves nothing, since it loads too",
+        why="Every session pays for this file, and agents follow a long one less well.",
+    ),
+    "too-many-lines": Code(
+        "error",
+        cause="A root CLAUDE.md has too many lines",
+        mend="Move what only some tasks need into a nested AGENTS.md or a linked doc",
+        why="Agents follow a long list of rules less well than a short one.",
+    ),
+    "launch-too-large": Code(
+        "error",
+        cause="All that Claude Code loads at launch is over the cap",
+        mend="Drop or shorten the largest imports",
+        why="What loads at launch takes room from every task, whether or not it needs it.",
+    ),
+    "pair-too-large": Code(
+        "error",
+        cause="A nested AGENTS.md and CLAUDE.md with their imports are over the cap. Files that"
+        " load at launch are free",
+        mend="Split them by subfolder",
+        why="The pair loads whole as soon as an agent touches its folder.",
+    ),
+    "chain-too-large": Code(
+        "error",
+        cause="Codex cuts this file, as the AGENTS.md files from the root down to it are too "
+        "large together",
+        mend="Shorten any of them",
+        why="Codex cuts what is past its limit without a word, and the most specific rules go"
+        " first.",
+    ),
+}
+
 GATE = Gate(
     id="claude-md-size",
     summary="Keep CLAUDE.md, AGENTS.md and what they import within their size caps.",
     example="claude-md-size --agents-max-bytes 9000",
-    codes={
-        "too-many-bytes": "error",
-        "too-many-lines": "error",
-        "launch-too-large": "error",
-        "pair-too-large": "error",
-        "chain-too-large": "error",
-    },
+    codes=CODES,
+    applies=applies,
     check=check,
     options=Caps,
 )

@@ -6,9 +6,11 @@ from typing import Annotated, NamedTuple
 
 from context_gates.instructions import duplicates
 from context_gates.instructions.loading import Instructions
+from context_gates.instructions.setup import applies
+from context_gates.settings.records import Trait
 from context_gates.text import markdown
 from context_gates.text.words import shorten
-from context_gates.verdict.findings import Finding, each, unreadable
+from context_gates.verdict.findings import Code, Finding, each, unreadable
 from context_gates.verdict.gate import Gate, Run
 
 
@@ -37,7 +39,9 @@ _FIGMA_RULES = Forbidden(
 
 
 class Options(NamedTuple):
-    forbidden: tuple[Forbidden, ...] = (_FIGMA_RULES,)
+    forbidden: Annotated[tuple[Forbidden, ...], "text that may not stand there", Trait.PER_PATH] = (
+        _FIGMA_RULES,
+    )
 
 
 def check(run: Run) -> Iterator[Finding]:
@@ -45,7 +49,9 @@ def check(run: Run) -> Iterator[Finding]:
     loads = list(model.every_load(run.excluded))
     yield from (unreadable(problem) for load in loads for problem in load.problems)
     files = {file.real for load in loads for file in load if not run.excluded(file.real)}
-    yield from each(sorted(files), lambda real: _forbidden(model, real, run.settings[Options]))
+    yield from each(
+        sorted(files), lambda real: _forbidden(model, real, run.settings.at(real)[Options])
+    )
 
     for copy, original in duplicates.copies(model, run.excluded):
         line, _ = model.document(original.path).lines.place(original.offset)
@@ -77,11 +83,28 @@ def _forbidden(model: Instructions, real: str, options: Options) -> Iterator[Fin
             yield Finding("forbidden-content", real, message, hint, *place, keys=(rule.pattern,))
 
 
+CODES = {
+    "duplicate-line": Code(
+        "error",
+        cause="A line stands in two files that load together: a folder's CLAUDE.md and "
+        "AGENTS.md, their imports and rules, and those of the folders above",
+        mend="Keep it in one",
+        why="It costs twice, and the two copies drift apart.",
+    ),
+    "forbidden-content": Code(
+        "error",
+        cause="The text matches a forbidden pattern",
+        mend="Remove it",
+        why="Tools and agents append text to these files that the team has ruled out.",
+    ),
+}
+
 GATE = Gate(
     id="context-content",
     summary="Find lines that are copied between instruction files, and forbidden text.",
     example="context-content packages/api/AGENTS.md",
-    codes={"duplicate-line": "error", "forbidden-content": "error"},
+    codes=CODES,
+    applies=applies,
     check=check,
     options=Options,
 )

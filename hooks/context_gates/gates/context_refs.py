@@ -6,8 +6,9 @@ from context_gates.instructions import dead_paths, graph
 from context_gates.instructions.broken_imports import diagnose
 from context_gates.instructions.layout import AGENTS, CLAUDE_LOCAL, OVERRIDE, is_prose
 from context_gates.instructions.loading import Instructions, Load, Loaded
+from context_gates.instructions.setup import applies
 from context_gates.text import paths
-from context_gates.verdict.findings import Finding, each, unreadable
+from context_gates.verdict.findings import Code, Finding, each, unreadable
 from context_gates.verdict.gate import Gate, Run
 
 
@@ -87,18 +88,57 @@ def _hidden(run: Run, model: Instructions) -> Iterator[Finding]:
             yield Finding("hidden-by-override", agents, message, hint, related=(override,))
 
 
+CODES = {
+    "broken-import": Code(
+        "error",
+        cause="The target is missing, in another letter case, ended by punctuation, cut at a "
+        "space, or written from the root",
+        mend="Write what the hint gives",
+        why="An import that fails does so without a word, and its rules are gone.",
+    ),
+    "import-too-deep": Code(
+        "error",
+        cause="The file is more hops away than the tool follows",
+        mend="Import it from nearer the entry file",
+        why="Past its last hop, a tool drops imports without a word.",
+    ),
+    "dead-link": Code(
+        "error",
+        cause="A relative Markdown link leads to nothing",
+        mend="Correct or remove it",
+        why="An agent that follows the link finds nothing, and then guesses.",
+    ),
+    "import-cycle": Code(
+        "warning",
+        cause="Imports go in a circle",
+        mend="Remove one",
+        why="The order in which the files load then depends on where the circle is entered.",
+    ),
+    "outside-import": Code(
+        "warning",
+        cause="A `~`, absolute or `../` path leaves the project, so it works on one machine only",
+        mend="Move the file in, or the import to an ignored CLAUDE.local.md",
+        why="The rest of the team, and CI, work without that file.",
+    ),
+    "dead-path": Code(
+        "warning",
+        cause="A path in backticks is not in the repository",
+        mend="Correct or remove it",
+        why="An agent trusts the path, and searches for it or creates it.",
+    ),
+    "hidden-by-override": Code(
+        "warning",
+        cause="Codex reads AGENTS.override.md instead of this AGENTS.md",
+        mend="Merge the two",
+        why="Codex then works by other rules than the other tools.",
+    ),
+}
+
 GATE = Gate(
     id="context-refs",
     summary="Find imports that will not load, and links and paths that lead to nothing.",
     example="context-refs --strict",
-    codes={
-        "broken-import": "error",
-        "import-too-deep": "error",
-        "dead-link": "error",
-        "import-cycle": "warning",
-        "outside-import": "warning",
-        "dead-path": "warning",
-        "hidden-by-override": "warning",
-    },
+    codes=CODES,
+    applies=applies,
     check=check,
 )

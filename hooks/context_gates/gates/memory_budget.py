@@ -6,9 +6,10 @@ from context_gates.instructions.loading import Instructions
 from context_gates.memory import config
 from context_gates.memory.budget import Budget
 from context_gates.memory.config import Memory
+from context_gates.memory.setup import applies
 from context_gates.text import globs
 from context_gates.text.words import listing
-from context_gates.verdict.findings import Finding, each, exceeds, over_cap
+from context_gates.verdict.findings import Code, Finding, each, exceeds, over_cap
 from context_gates.verdict.gate import Gate, Run
 
 _UNIT = "estimated token"
@@ -83,16 +84,39 @@ def _archives(run: Run, memory: Memory, budget: Budget) -> Iterator[Finding]:
             yield Finding("archive-on-hot-path", file.path, f"this archive {why}", hint)
 
 
+CODES = {
+    "tier-too-large": Code(
+        "error",
+        cause="The `always` files are over their budget",
+        mend="Move detail into files that load on a trigger",
+        why="Every agent pays for these files in every session.",
+    ),
+    "activation-too-large": Code(
+        "error",
+        cause="One prompt plus `always` is over its budget",
+        mend="Shorten the prompt",
+        why="It is spent before the agent has read a line of the task.",
+    ),
+    "archive-on-hot-path": Code(
+        "error",
+        cause="An archive is in `always`, or is imported by a file that loads at launch",
+        mend="Name it in backticks instead",
+        why="An archive only grows.",
+    ),
+    "missing-file": Code(
+        "error",
+        cause="A listed file is not staged",
+        mend="Create it, or correct the list",
+        why="A budget that leaves a file out is too low.",
+    ),
+}
+
 GATE = Gate(
     id="memory-budget",
     summary="Keep the memory that always loads, and each agent's activation, within budget.",
     example="memory-budget --always-max-tokens 3000",
-    codes={
-        "tier-too-large": "error",
-        "activation-too-large": "error",
-        "archive-on-hot-path": "error",
-        "missing-file": "error",
-    },
+    codes=CODES,
+    applies=applies,
     check=check,
     shared=(Memory,),
 )

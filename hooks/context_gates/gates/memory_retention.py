@@ -7,11 +7,12 @@ from functools import cache, partial
 from context_gates.memory import config, entries, history
 from context_gates.memory.config import Log
 from context_gates.memory.entries import Entry, Parsed
+from context_gates.memory.setup import applies
 from context_gates.repository.change import Diff
 from context_gates.repository.tree import Tree
 from context_gates.text.errors import TooLarge, Unreadable
 from context_gates.text.words import shorten
-from context_gates.verdict.findings import Finding, each, exceeds, over_cap
+from context_gates.verdict.findings import Code, Finding, each, exceeds, over_cap
 from context_gates.verdict.gate import Gate, Run
 
 
@@ -93,10 +94,32 @@ def _parse(tree: Tree, path: str) -> Parsed:
     return entries.parse(path, tree.read(path) if path in tree else b"")
 
 
+CODES = {
+    "log-too-large": Code(
+        "error",
+        cause="The hot file is over `max-bytes`",
+        mend="Run `context-gates trim`",
+        why="The hot log is read whole, however old its entries are.",
+    ),
+    "untagged-entry": Code(
+        "error",
+        cause="A new entry has no tag. Old untagged entries are tolerated",
+        mend="Add the tag",
+        why="The tag tells `trim` when the entry may move.",
+    ),
+    "entry-lost": Code(
+        "error",
+        cause="An entry left the hot file and is not in the archive, or left the archive",
+        mend="Put it back, or archive it in the same change",
+        why="An agent that is asked to shorten a log deletes its history.",
+    ),
+}
+
 GATE = Gate(
     id="memory-retention",
     summary="Keep memory logs small, their new entries tagged, and their history whole.",
     example="memory-retention --base origin/main",
-    codes={"log-too-large": "error", "untagged-entry": "error", "entry-lost": "error"},
+    codes=CODES,
+    applies=applies,
     check=check,
 )

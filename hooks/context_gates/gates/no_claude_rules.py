@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from context_gates.instructions import rules
 from context_gates.instructions.layout import AGENTS, CLAUDE, CLAUDE_RULES, owner
 from context_gates.instructions.loading import Instructions
+from context_gates.instructions.setup import applies
 from context_gates.specs import components
 from context_gates.specs.config import Components
 from context_gates.text import paths
-from context_gates.verdict.findings import Finding
+from context_gates.verdict.findings import Code, Finding
 from context_gates.verdict.gate import Gate, Run
 
 
@@ -39,11 +40,27 @@ def check(run: Run) -> Iterator[Finding]:
             yield Finding("component-rules-file", path, message, hint)
 
 
+CODES = {
+    "rules-file": Code(
+        "error",
+        cause="A Markdown file lies under a `.claude/rules/`, which other tools do not read",
+        mend="Move it to the AGENTS.md that the hint names, or run `context-gates migrate-rules`",
+        why="Codex, Gemini CLI and Cursor never read these rules.",
+    ),
+    "component-rules-file": Code(
+        "error",
+        cause="An AGENTS.md or CLAUDE.md lies inside a component's folder",
+        mend="Move the knowledge into the spec",
+        why="A spec is validated and can be queried. Prose beside it drifts.",
+    ),
+}
+
 GATE = Gate(
     id="no-claude-rules",
     summary="Refuse .claude/rules files, and instruction files inside a component's folder.",
     example="no-claude-rules --exclude 'templates/**'",
-    codes={"rules-file": "error", "component-rules-file": "error"},
+    codes=CODES,
+    applies=applies,
     check=check,
     shared=(Components,),
 )

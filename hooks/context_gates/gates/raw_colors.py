@@ -5,6 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from context_gates.repository.tree import Tree
+from context_gates.settings.records import Trait
 from context_gates.text import limits
 from context_gates.text.errors import Inactive, TooLarge, Unreadable
 from context_gates.text.lines import Lines
@@ -12,7 +13,8 @@ from context_gates.tokens import color, novelty, sources
 from context_gates.tokens.config import Tokens
 from context_gates.tokens.scan import languages, literals, values
 from context_gates.tokens.scan.literals import Literal
-from context_gates.verdict.findings import Finding, each, unreadable
+from context_gates.tokens.setup import applies
+from context_gates.verdict.findings import Code, Finding, each, unreadable
 from context_gates.verdict.gate import Gate, Run
 
 if TYPE_CHECKING:
@@ -27,7 +29,9 @@ def _color(written: str) -> str:
 
 class Options(NamedTuple):
     whole_file: Annotated[bool, "report every literal, not only those that are new"] = False
-    allow: Annotated[tuple[str, ...], "a colour that may be written out", _color] = ()
+    allow: Annotated[
+        tuple[str, ...], "a colour that may be written out", _color, Trait.PER_PATH
+    ] = ()
     docs: Annotated[str, "where the tokens are documented"] = "docs/design/tokens.md"
 
 
@@ -58,36 +62,40 @@ def check(run: Run) -> Iterator[Finding]:
     found = token_sources(tree, run.settings[Tokens])
     token_files = set(map(tree.file, found.files))
     palette = cache(lambda: load_palette(tree, found, options))  # only once there is a literal
-    judges_all = options.whole_file or run.wants_old
-    sides = [] if judges_all else [novelty.Novelty(tree, side) for side in run.change.sides]
+    diff = run.change.diff
+    judges_all = options.whole_file or run.is_census
 
     def check_file(path: str) -> Iterator[Finding]:
-        is_whole = judges_all or not (run.change.base or path in run.change.diff.paths)
-        text = _text(run, path, [] if is_whole else sides)
-        present = not_allowed(literals.find(path, text), options)
-        new = set(present)
-        for side in sides if present and not is_whole else ():
-            new.intersection_update(side.added(path, text, present))
-        if not new:
-            return
-        yield from map(unreadable, palette().problems)
+        only_if_new = not judges_all and path in diff.paths
+        text = _text(run, path, only_if_new=only_if_new)
+        present = not_allowed(literals.find(path, text), run.settings.at(path)[Options])
+        if present and not run.is_census:
+            yield from map(unreadable, palette().problems)
         lines = Lines(text)
         for literal in present:
-            summary, hint, data = palette().advise(literal)
-            place = lines.place(literal.offset)
-            finding = Finding("raw-color", path, f"raw colour {summary}", hint, *place, data=data)
-            yield finding._replace(keys=(literal.key,), is_old=literal not in new)
+            summary, hint, data = ("", "", {}) if run.is_census else palette().advise(literal)
+            yield Finding(
+                "raw-color",
+                path,
+                f"raw colour {summary}",
+                hint,
+                *lines.place(literal.offset),
+                data=data,
+                keys=(literal.key,),
+                last_line=lines.place(literal.offset + len(literal.written))[0],
+                only_if_new=only_if_new,
+            )
 
     named = sorted(tree if run.names is None else run.names)
     if run.change.base and not judges_all:
-        named = [path for path in named if path in run.change.diff.paths]
+        named = [path for path in named if path in diff.paths]
     wanted = (
         p for p in named if languages.is_source(p) and tree.is_file(p) and p not in token_files
     )
     return each((path for path in wanted if not run.excluded(path)), check_file)
 
 
-def _text(run: Run, path: str, sides: list[novelty.Novelty]) -> str:
+def _text(run: Run, path: str, *, only_if_new: bool) -> str:
     """The file's text, or "" if it is not to be scanned."""
     if languages.has_minified_name(path) or run.tree.is_generated(path):
         return ""
@@ -95,9 +103,11 @@ def _text(run: Run, path: str, sides: list[novelty.Novelty]) -> str:
         text = languages.read(run.tree, path)
         if not values.CANDIDATE.search(text):
             return ""
-        size = run.tree.size(path)
-        if size > limits.NEW_TEXT_BYTES and sides:
-            size = min(novelty.new_bytes(text, side.old_text(path, text)) for side in sides)
+        is_earlier = run.is_census and run.names is not None  # a large file may gain one line
+        size = 0 if is_earlier else run.tree.size(path)
+        if size > limits.NEW_TEXT_BYTES and only_if_new:
+            olds = (languages.read_or_empty(s.before, s.origin(path)) for s in run.change.sides)
+            size = min(novelty.new_bytes(text, old) for old in olds)
     except TooLarge:
         text, size = "", run.tree.size(path)
     if size > limits.NEW_TEXT_BYTES:
@@ -108,11 +118,21 @@ def _text(run: Run, path: str, sides: list[novelty.Novelty]) -> str:
     return "" if languages.looks_minified(text) else text
 
 
+CODES = {
+    "raw-color": Code(
+        "warning",
+        cause="The change adds a colour literal",
+        mend="Write the token that is named, add a token, or make an exception",
+        why="A literal does not follow the theme, and an agent copies the literals that it sees.",
+    ),
+}
+
 GATE = Gate(
     id="raw-colors",
     summary="Point out the colour literals that a change adds, and name the token for each.",
     example="raw-colors --strict --tokens 'tokens/**/*.json' src/button.css",
-    codes={"raw-color": "warning"},
+    codes=CODES,
+    applies=applies,
     check=check,
     options=Options,
     shared=(Tokens,),

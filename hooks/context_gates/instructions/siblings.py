@@ -1,6 +1,9 @@
 """Writing the CLAUDE.md, or the line in it, that loads a folder's AGENTS.md."""
 
-from context_gates.instructions.layout import AGENTS, CLAUDE
+import re
+from contextlib import suppress
+
+from context_gates.instructions.layout import AGENTS, CLAUDE, claude_folder
 from context_gates.instructions.loading import Instructions
 from context_gates.repository import disk
 from context_gates.repository.tree import Tree
@@ -12,6 +15,17 @@ from context_gates.text.lines import line_end
 
 def import_line(claude: str, agents: str) -> str:
     return markdown.spell_import(paths.relative(agents, paths.parent(claude)))
+
+
+def shim(model: Instructions, path: str) -> str:
+    """What `--fix` writes into a CLAUDE.md, if this file holds that."""
+    if paths.name(path) != CLAUDE or not model.tree.is_file(path):
+        return ""
+    line = re.escape(import_line(path, paths.child(claude_folder(path), AGENTS)))
+    with suppress(Unreadable):
+        found = re.search(rf"^{line}(?:\r?\n){{0,2}}", model.text(path), re.MULTILINE)
+        return found[0] if found else ""
+    return ""
 
 
 def is_flattened_link(claude: str, text: str, agents: str) -> bool:

@@ -3,7 +3,7 @@
 from typing import Annotated, NamedTuple
 
 from context_gates.repository.tree import Tree
-from context_gates.settings.loading import Settings
+from context_gates.settings.model import Settings
 from context_gates.settings.records import ProjectPath
 from context_gates.text.errors import Fault
 

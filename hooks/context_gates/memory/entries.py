@@ -10,7 +10,9 @@ from context_gates.text.encoding import decode, decode_narrow, utf8_mark
 from context_gates.text.errors import Unreadable
 
 _MARKER = re.compile(r"\s*(?:[-*+]|\d+[.)])\s*")
-_TAG = re.compile(r"\[\s*([^\s\[\]\u00b7|]+?)\s*[\u00b7|-]\s*(\d{4}-\d\d-\d\d)\s*\]", re.ASCII)
+_TAG = re.compile(
+    r"\[\s*([^\s\[\]\u00b7|]+?)\s*[\u00b7\ufffd|-]\s*(\d{4}-\d\d-\d\d)\s*\]", re.ASCII
+)
 _LONE_CR = re.compile(r"\r(?!\n)")
 _NON_ASCII_AS_X = bytes(byte if byte < 0x80 else ord("x") for byte in range(256))
 

@@ -24,7 +24,8 @@ _EMPTY_TREES = {
     "sha1": "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
     "sha256": "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
 }
-PROJECT_MARKERS = (".context-gates.toml", ".pre-commit-config.yaml", "prek.toml")
+RUNNER_CONFIGS = (".pre-commit-config.yaml", ".pre-commit-config.yml", "prek.toml")
+PROJECT_MARKERS = (".context-gates.toml", *RUNNER_CONFIGS)
 # Git compares every path with every pathspec, so past this many it is quicker to give none.
 _MAX_PATHSPECS = 64
 # A shallow clone usually follows one branch only.
@@ -142,6 +143,15 @@ class Repository:
                 f"run `{_FETCH_ALL}` (fetch-depth: 0 on GitHub)"
             )
         return base
+
+    def contains(self, ref: str) -> bool:
+        """Whether the commit is HEAD, or one of its ancestors."""
+        commit = self.commit(ref)
+        return commit is not None and self._word("merge-base", commit, "HEAD") == commit
+
+    def last_change(self, path: str) -> str | None:
+        """The newest commit that changed the file."""
+        return self.head and self._word("rev-list", "-1", self.head, "--", self._literal(path))
 
     def merging(self) -> list[str]:
         """The commits that are being merged into HEAD."""

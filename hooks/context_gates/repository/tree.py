@@ -5,7 +5,7 @@ Links are followed inside the tree, never on the disk, so nothing outside the pr
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from context_gates.repository.git import CONFLICT, FILE, LINK, SUBMODULE, Entry, Repository
@@ -28,6 +28,8 @@ class Tree:
         self.is_disk = is_disk
         self._sizes: dict[str, int] = {}
         self._link_targets: dict[str, str] = {}
+        #: Told of each file that is read, with its content.
+        self.on_read: Callable[[str, bytes], None] = lambda path, data: None
 
     def __contains__(self, path: str) -> bool:
         return self.mode(path) is not None
@@ -117,7 +119,9 @@ class Tree:
         return self._size(self._real(path))
 
     def read(self, path: str, limit: int = limits.FILE_BYTES) -> bytes:
-        return self._content(self._real(path), limit)
+        data = self._content(real := self._real(path), limit)
+        self.on_read(real, data)
+        return data
 
     def ignores(self, path: str) -> bool:
         """Whether git ignores the path, as a file or as a folder."""

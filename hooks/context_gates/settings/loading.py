@@ -1,102 +1,121 @@
-"""Finds and reads the settings file."""
+"""Finds the settings file, follows its `extends`, and checks what they say."""
 
-import sys
-from collections.abc import Callable, Mapping
-from typing import Annotated, Any, NamedTuple, cast
+from collections.abc import Mapping
+from typing import Any
 
 from context_gates.repository.tree import Tree
 from context_gates.settings import records
-from context_gates.settings.records import ProjectPath, R
-from context_gates.text import globs
+from context_gates.settings.model import Exclude, Layer, Override, Policy, Registry, Settings
+from context_gates.settings.records import Trait
+from context_gates.text import paths, tomlfile
 from context_gates.text.encoding import decode
 from context_gates.text.errors import Fault, Unreadable
+from context_gates.text.words import nearest
 
 OWN_FILE = ".context-gates.toml"
 PYPROJECT = "pyproject.toml"
 
-
-class Tables(NamedTuple):
-    """For each table, a function that gives its record. Calling one imports the table's owner."""
-
-    gates: Mapping[str, Callable[[], type]]
-    subjects: Mapping[str, Callable[[], type]]
+Table = dict[str, Any]
 
 
-class NoOptions(NamedTuple):
-    """The table of a gate that takes only `exclude`."""
-
-
-class Exclude(NamedTuple):
-    exclude: Annotated[tuple[ProjectPath, ...], "leave out the files that match"] = ()
-
-
-class Settings:
-    """The records of a project, looked up by their type: `settings[Tokens].prefix`."""
-
-    def __init__(self, source: str | None = None) -> None:
-        self.source = source
-        self._records: dict[type, Any] = {}
-        self._excludes: dict[str, tuple[str, ...]] = {}
-
-    def __getitem__(self, record: type[R]) -> R:
-        return cast(R, self._records[record]) if record in self._records else record()
-
-    def put(self, record: object) -> None:
-        self._records[type(record)] = record
-
-    def exclude(self, patterns: tuple[str, ...], gate: str = "") -> None:
-        """Add to what one gate leaves out, or to what all do."""
-        self._excludes[gate] = self._excludes.get(gate, ()) + patterns
-
-    def excluded(self, gate: str) -> globs.Matcher:
-        patterns = self._excludes.get("", ()) + self._excludes.get(gate, ())
-        return globs.matcher(patterns, beneath=True)
-
-
-def load(tree: Tree, tables: Tables) -> Settings:
+def load(tree: Tree, registry: Registry, flags: Layer) -> Settings:
+    files: list[str] = []
     try:
-        source, document = _find(tree)
+        document = _gather(tree, find(tree), registry, files)
     except Unreadable as error:
         raise Fault(str(error)) from None
-    settings = Settings(source)
-    try:
-        _fill(settings, document, tables)
     except ValueError as error:
-        raise Fault(f"{source}: {error}") from None
-    return settings
+        raise Fault(f"{files[-1]}: {error}") from None
+    gate_tables = {
+        name: records.values(Exclude, _only(table, "exclude"), name).get("exclude", ())
+        for name, table in document.items()
+        if name in registry.gates
+    }
+    return Settings(registry, files, [*_layers(document, registry), flags], gate_tables)
 
 
-def _find(tree: Tree) -> tuple[str | None, object]:
+def find(tree: Tree) -> str | None:
     if OWN_FILE in tree:
-        return OWN_FILE, parse_toml(OWN_FILE, decode(OWN_FILE, tree.read(OWN_FILE)))
-    text = decode(PYPROJECT, tree.read(PYPROJECT)) if tree.file(PYPROJECT) else ""
-    if "context-gates" in text:  # most have no table of ours, and are not worth tomllib's import
-        tools = parse_toml(PYPROJECT, text).get("tool")
-        if isinstance(tools, dict) and "context-gates" in tools:
-            return PYPROJECT, tools["context-gates"]
-    return None, {}
+        return OWN_FILE
+    # Most pyproject.toml files have no table of ours, and are not worth tomllib's import.
+    may_have_it = tree.file(PYPROJECT) and b"context-gates" in tree.read(PYPROJECT)
+    return PYPROJECT if may_have_it and _read(tree, PYPROJECT) is not None else None
 
 
-def parse_toml(path: str, text: str) -> dict[str, object]:
-    if sys.version_info >= (3, 11):
-        import tomllib
-    else:
-        import tomli as tomllib
-
-    try:
-        return dict(tomllib.loads(text))
-    except (ValueError, RecursionError) as error:
-        raise Fault(f"{path} is not valid TOML: {error}; mend it and stage it") from None
+def _read(tree: Tree, path: str) -> Any:
+    document = tomlfile.parse(path, decode(path, tree.read(path)))
+    if paths.name(path) != PYPROJECT:
+        return document
+    tools = document.get("tool")
+    return tools.get("context-gates") if isinstance(tools, dict) else None
 
 
-def _fill(settings: Settings, document: object, tables: Tables) -> None:
-    top = records.build(Exclude, document, "the settings", also=(*tables.subjects, *tables.gates))
-    settings.exclude(top.exclude)
-    for name, table in cast(Mapping[str, object], document).items():
-        if name in tables.subjects:
-            settings.put(records.build(tables.subjects[name](), table, name))
-        elif name in tables.gates:
-            record = tables.gates[name]()
-            settings.put(records.build(record, table, name, also=("exclude",)))
-            own_keys = tuple(field.key for field in records.fields(record))
-            settings.exclude(records.build(Exclude, table, name, also=own_keys).exclude, name)
+def _gather(tree: Tree, path: str | None, registry: Registry, files: list[str]) -> Table:
+    """The file laid over those that it extends. Each is checked alone, so that errors name it."""
+    if path is None:
+        return {}
+    files.append(path)
+    own: Table = _read(tree, path)
+    parent = _layers(own, registry)[0].values[Policy].get("extends")
+    if parent in files:
+        raise ValueError(f"`extends` leads back to {parent}")
+    if parent and not tree.file(parent):
+        close = nearest(parent, set(tree.ending(".toml")).difference(files))
+        mend = f"did you mean {close}?" if close else "`git add` it, or correct the path"
+        raise ValueError(f"`extends` names {parent}, which is not staged; {mend}")
+    inherited = _gather(tree, parent, registry, files)
+    tables = {k: {**inherited.get(k, {}), **v} for k, v in own.items() if isinstance(v, dict)}
+    return {**inherited, **own, **tables}
+
+
+def _layers(document: Table, registry: Registry) -> list[Layer]:
+    policy = records.values(Policy, document, records.TOP, (*registry.tables, "overrides"))
+    check_severity(policy.get("severity", {}), registry, "severity")
+    overrides = document.get("overrides", [])
+    if not isinstance(overrides, list):
+        raise ValueError("overrides must be a list of tables: [[overrides]]")
+    own = Layer({Policy: policy, **_tables(document, registry, "")})
+    return [own, *(_override(entry, registry) for entry in overrides)]
+
+
+def _tables(document: Table, registry: Registry, where: str) -> dict[type, Table]:
+    found = {}
+    for name in filter(registry.tables.__contains__, document):
+        record, table = registry.record(name), document[name]
+        also = ("exclude",) if name in registry.gates else ()
+        found[record] = records.values(record, table, where + name, also)
+        records.values(Exclude, _only(table, *also), name)
+    return found
+
+
+def _override(entry: Table, registry: Registry) -> Layer:
+    own = records.values(Override, entry, "overrides", ("severity", *registry.tables))
+    policy = records.values(Policy, _only(entry, "severity"), "overrides")
+    check_severity(policy.get("severity", {}), registry, "overrides.severity")
+    tables = _tables(entry, registry, "overrides.")
+    for name in filter(registry.tables.__contains__, entry):
+        known = records.keys(registry.record(name))
+        for key in entry[name]:
+            if key not in known or Trait.PER_PATH not in known[key].traits:
+                mend = f'severity = {{ {name} = "off" }}' if key == "exclude" else f"[{name}]"
+                raise ValueError(f"overrides.{name}.{key} cannot vary by path; use {mend}")
+    return Layer({Policy: policy, **tables}, own["paths"])
+
+
+def check_severity(levels: Mapping[str, str], registry: Registry, where: str) -> None:
+    for key, level in levels.items():
+        gate, _, code = key.rpartition("/")
+        if gate in registry.gates:
+            is_known = code in (*registry.common_codes, *registry.gates[gate]().codes)
+        else:
+            is_known = key in registry.gates or key in registry.codes()
+        if not is_known:
+            pairs = (f"{name}/{each}" for name, g in registry.gates.items() for each in g().codes)
+            valid = [*pairs] if gate else [*registry.gates, *registry.codes()]
+            raise ValueError(records.unknown_key(key, valid, where))
+        if code == "unreadable" and level != "error":
+            raise ValueError(f"{where}: `unreadable` cannot be lowered; mend or exclude the file")
+
+
+def _only(table: Table, *keys: str) -> Table:
+    return {key: table[key] for key in keys if key in table}

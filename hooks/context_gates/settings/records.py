@@ -1,17 +1,24 @@
 """Typed records as the one description of a settings table and of its flags.
 
-A record is a NamedTuple. A field's annotation gives its type and, through `Annotated`, its help
-text, a `Flag`, and functions that tidy a value or refuse it with ValueError.
+A record is a NamedTuple. A field is a bool, an int, a float, a str, a `Literal` of choices or
+another record: alone, as `X | None`, as `tuple[X, ...]` or as `Mapping[str, X]`. `Annotated` adds
+its help text, a `Flag`, `Trait`s, and functions that tidy a value or refuse it with ValueError.
 """
 
 import math
 from collections.abc import Callable, Mapping
-from typing import Annotated, Any, NamedTuple, TypeVar, get_args, get_origin
+from enum import Enum
+from functools import cache
+from types import NoneType
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 
 from context_gates.text import paths
 from context_gates.text.words import listing, nearest, shorten
 
 R = TypeVar("R")
+
+#: How messages name the table that is the whole file.
+TOP = "the settings"
 
 _KIND_NAMES = {
     bool: "true or false",
@@ -21,19 +28,27 @@ _KIND_NAMES = {
 }
 
 
+class Trait(Enum):
+    PER_PATH = "[[overrides]] may set it"
+    ONE_OR_MANY = "a single value stands for a list of one"
+    NO_FLAG = "only the settings file sets it"
+    FLAG_ONLY = "only a flag of its own hook sets it"
+
+
 class Flag(NamedTuple):
-    """For a flag that is not named after its key, or that has no key in the settings."""
+    """For a flag that is not named after its key."""
 
     name: str
-    in_settings: bool = True
 
 
 class Field(NamedTuple):
     attribute: str
     kind: Any
-    is_list: bool
+    shape: Literal["one", "list", "map"]
+    choices: tuple[str, ...]
     help: str
-    flag: Flag
+    flag: str
+    traits: frozenset[Trait]
     tidy: tuple[Callable[[Any], Any], ...]
 
     @property
@@ -56,23 +71,37 @@ def project_path(written: str) -> str:
 ProjectPath = Annotated[str, project_path]
 
 
+@cache
 def fields(record: type) -> list[Field]:
     return [_field(attribute, hint) for attribute, hint in record.__annotations__.items()]
 
 
+def keys(record: type) -> dict[str, Field]:
+    """The fields that a settings file may hold."""
+    return {field.key: field for field in fields(record) if Trait.FLAG_ONLY not in field.traits}
+
+
 def _field(attribute: str, hint: Any) -> Field:
     kind, extras = _unwrap(hint)
-    is_list = get_origin(kind) is tuple
-    if is_list:
-        kind, inner = _unwrap(get_args(kind)[0])
-        extras += inner
-    default_flag = Flag("--" + attribute.replace("_", "-"))
+    shape: Literal["one", "list", "map"] = "one"
+    if get_origin(kind) is tuple:
+        shape, kind = "list", get_args(kind)[0]
+    elif get_origin(kind) is Mapping:
+        shape, kind = "map", get_args(kind)[1]
+    elif NoneType in get_args(kind):
+        kind = get_args(kind)[0]
+    kind, inner = _unwrap(kind)
+    extras += inner
+    choices = get_args(kind) if get_origin(kind) is Literal else ()
+    flags = (extra.name for extra in extras if isinstance(extra, Flag))
     return Field(
         attribute,
-        kind,
-        is_list,
+        str if choices else kind,
+        shape,
+        choices,
         help=next((extra for extra in extras if isinstance(extra, str)), ""),
-        flag=next((extra for extra in extras if isinstance(extra, Flag)), default_flag),
+        flag=next(flags, "--" + attribute.replace("_", "-")),
+        traits=frozenset(extra for extra in extras if isinstance(extra, Trait)),
         tidy=tuple(filter(callable, extras)),
     )
 
@@ -82,11 +111,11 @@ def _unwrap(hint: Any) -> tuple[Any, tuple[object, ...]]:
     return kind, tuple(extras)
 
 
-def build(record: type[R], table: object, where: str, also: tuple[str, ...] = ()) -> R:
-    """The record for a TOML table. `also` are keys of the table that the caller reads itself."""
+def values(record: type, table: object, where: str, also: tuple[str, ...] = ()) -> dict[str, Any]:
+    """What a TOML table sets, by attribute. `also` are keys that the caller reads itself."""
     if not isinstance(table, Mapping):
         raise ValueError(f"{where} must be a table, found {_shown(table)}")
-    known = {field.key: field for field in fields(record) if field.flag.in_settings}
+    known = keys(record)
     for key in table:
         if key not in known and key not in also:
             raise ValueError(unknown_key(key, [*known, *also], where))
@@ -94,23 +123,37 @@ def build(record: type[R], table: object, where: str, also: tuple[str, ...] = ()
         if key not in table and field.attribute not in getattr(record, "_field_defaults", ()):
             raise ValueError(f"{where} needs the key `{key}`")
     given = {key: field for key, field in known.items() if key in table}
-    return record(**{f.attribute: convert(f, table[k], f"{where}.{k}") for k, f in given.items()})
+    start = "" if where == TOP else f"{where}."
+    return {f.attribute: convert(f, table[key], start + key) for key, f in given.items()}
 
 
 def convert(field: Field, value: object, where: str) -> object:
-    if not field.is_list:
+    if field.shape == "one":
         return _convert_item(field, value, where)
-    if not isinstance(value, list):
-        form = "a list, such as [...]" if field.is_simple else f"a list of tables: [[{where}]]"
-        raise ValueError(f"{where} must be {form}, found {_shown(value)}")
-    return tuple(_convert_item(field, item, where) for item in value)
+    if field.shape == "map":
+        if not isinstance(value, Mapping):
+            raise ValueError(f"{where} must be a table, found {_shown(value)}")
+        return {key: _convert_item(field, item, f"{where}.{key}") for key, item in value.items()}
+    if isinstance(value, list):
+        return tuple(_convert_item(field, item, where) for item in value)
+    if Trait.ONE_OR_MANY in field.traits:
+        return (_convert_item(field, value, where),)
+    form = "a list, such as [...]" if field.is_simple else f"a list of tables: [[{where}]]"
+    raise ValueError(f"{where} must be {form}, found {_shown(value)}")
 
 
 def _convert_item(field: Field, value: object, where: str) -> object:
     if not field.is_simple:
-        return build(field.kind, value, where)
+        return field.kind(**values(field.kind, value, where))
+    if field.choices and value not in field.choices:
+        close = nearest(str(value), field.choices, cutoff=0.5)
+        choices = listing([f'"{choice}"' for choice in field.choices], "or")
+        guess = f'; did you mean "{close}"?' if close else ""
+        raise ValueError(f"{where} must be {choices}, found {_shown(value)}{guess}")
     if not _fits(value, field.kind):
         raise ValueError(f"{where} must be {_KIND_NAMES[field.kind]}, found {_shown(value)}")
+    if isinstance(value, str) and "\ufffd" in value:
+        raise ValueError(f"{where} holds a byte that is not UTF-8; save the file as UTF-8")
     for tidy in field.tidy:
         try:
             value = tidy(value)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from context_gates.specs import lookup
 from context_gates.specs.components import is_spec
 from context_gates.specs.documents import Documents
 from context_gates.specs.lookup import Choice, Finder
@@ -26,23 +25,18 @@ class Checker:
         self._check_formats = formats
         self._schemas: dict[str, Schema] = {}
 
-    def depends_on(self, path: str, changed: set[str]) -> bool:
-        """Whether a change to these files can alter the verdict on `path`."""
+    def inputs(self, path: str) -> list[str]:
+        """The files, other than itself, on which the verdict on a spec rests."""
         try:
-            choice = self._choose(path)
+            schema = self._choose(path).schema
         except Unreadable:
-            return False
-        if not choice.origin and any(lookup.could_serve(each, path) for each in changed):
-            return True
-        if choice.schema is None or choice.schema in changed or not self._tree.file(choice.schema):
-            return choice.schema in changed
-        if not self._documents.holds(choice.schema, _OUTWARD_REF):
-            # This spares the import of jsonschema.
-            return self._tree.file(choice.schema) in changed
-        schema = self._schema(choice.schema)
-        # A reference by `$id` does not say which file it used to find.
-        lost_a_file = schema.fault is not None and any(each not in self._tree for each in changed)
-        return lost_a_file or not changed.isdisjoint(schema.consulted)
+            return []
+        return self.schema_inputs(schema) if schema else []
+
+    def schema_inputs(self, path: str) -> list[str]:
+        if not self._documents.holds(path, _OUTWARD_REF):  # this spares the import of jsonschema
+            return [path, self._tree.followed(path)]
+        return sorted(self._schema(path).consulted)
 
     def check(self, path: str) -> Iterator[Finding]:
         return _coded(self._check(path))

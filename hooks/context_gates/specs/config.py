@@ -2,7 +2,7 @@
 
 from typing import Annotated, NamedTuple
 
-from context_gates.settings.records import ProjectPath, project_path
+from context_gates.settings.records import ProjectPath, Trait, project_path
 
 
 def _name_pattern(written: str) -> str:
@@ -17,8 +17,12 @@ NamePattern = Annotated[str, _name_pattern]
 
 class Components(NamedTuple):
     dirs: Annotated[tuple[ProjectPath, ...], "the folders that are components"] = ()
-    required: Annotated[tuple[NamePattern, ...], "a file that each component must have"] = ()
-    a11y_test: Annotated[NamePattern, "the test that an interactive component must have"] = ""
+    required: Annotated[
+        tuple[NamePattern, ...], "a file that each component must have", Trait.PER_PATH
+    ] = ()
+    a11y_test: Annotated[
+        NamePattern, "the test that an interactive component must have", Trait.PER_PATH
+    ] = ""
 
 
 TABLE = Components

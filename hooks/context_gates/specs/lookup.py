@@ -36,16 +36,6 @@ def _convention(schema: str) -> tuple[bool, int] | None:
     return (False, len(exact)) if name.endswith(f".metadata{_SCHEMA}") else None
 
 
-def could_serve(schema: str, path: str) -> bool:
-    """Whether a file of this name is, or was, among the nearest schemas of `path`."""
-    offer = _convention(schema)
-    return (
-        offer is not None
-        and offer[0] == is_spec(path)
-        and paths.is_within(path, paths.parent(schema))
-    )
-
-
 class Finder:
     def __init__(self, documents: Documents, mappings: tuple[Mapped, ...]) -> None:
         self._documents = documents

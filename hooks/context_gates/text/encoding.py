@@ -1,36 +1,27 @@
 """Bytes to text."""
 
 import codecs
+from json import detect_encoding
 
 from context_gates.text.errors import Binary, Unreadable
 from context_gates.text.lines import Lines
 
-_WIDE_MARKS = (
-    (codecs.BOM_UTF32_LE, "UTF-32"),
-    (codecs.BOM_UTF32_BE, "UTF-32"),
-    (codecs.BOM_UTF16_LE, "UTF-16"),
-    (codecs.BOM_UTF16_BE, "UTF-16"),
-)
 _SAVE_AS_UTF8 = "save it as UTF-8"
 
 
 def decode(path: str, data: bytes) -> str:
-    """Text however it was saved: UTF-8, UTF-16, UTF-32, or else Windows' Latin-1."""
-    if encoding := _wide_encoding(data):
-        return data.decode(encoding, "replace")
-    if b"\0" in data:
-        raise Binary(path, "the file holds NUL bytes: it is binary, or UTF-16", _SAVE_AS_UTF8)
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
+    text = data.decode(detect_encoding(data), "replace")
+    if "\0" in text:
+        raise Binary(path, "the file holds NUL bytes, so it is not text", _SAVE_AS_UTF8)
+    return text
 
 
 def decode_narrow(path: str, data: bytes) -> str:
-    """Text for a reader that assumes UTF-8: it survives Latin-1, but not UTF-16."""
-    if encoding := _wide_encoding(data):
-        raise Unreadable(path, f"the file is saved as {encoding}, not UTF-8", _SAVE_AS_UTF8)
-    return decode(path, data)
+    """Text for a reader that assumes UTF-8, as agent tools do. It survives a stray byte."""
+    text = decode(path, data)
+    if not (encoding := detect_encoding(data)).startswith("utf-8"):
+        raise Unreadable(path, f"the file is saved as {encoding.upper()}, not UTF-8", _SAVE_AS_UTF8)
+    return text
 
 
 def decode_utf8(path: str, data: bytes) -> str:
@@ -43,10 +34,6 @@ def decode_utf8(path: str, data: bytes) -> str:
         reason = f"byte 0x{error.object[error.start]:02x} is not valid UTF-8"
         raise Unreadable(path, reason, _SAVE_AS_UTF8, *Lines(before).place(len(before))) from None
     return text
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    return next((encoding for mark, encoding in _WIDE_MARKS if data.startswith(mark)), None)
 
 
 def utf8_mark(data: bytes) -> bytes:

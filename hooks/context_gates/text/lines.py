@@ -39,6 +39,9 @@ class Lines:
         line = bisect_right(self._starts, offset)
         return line, offset - self._starts[line - 1] + 1
 
+    def offset(self, line: int, column: int) -> int:
+        return min(self._starts[min(line, len(self._starts)) - 1] + column - 1, len(self._text))
+
     def around(self, offset: int, reach: int = 200) -> tuple[str, str]:
         """What stands before and after `offset` on its line, up to `reach` characters each."""
         line, column = self.place(offset)

@@ -1,26 +1,25 @@
 """The findings that a project has put off mending."""
 
+import json
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 
+from context_gates.repository.change import Change, Diff
 from context_gates.repository.tree import Tree
+from context_gates.text import paths
 from context_gates.text.encoding import decode
 from context_gates.text.errors import Fault, Unreadable
-from context_gates.verdict.findings import UNREADABLE, Finding
+from context_gates.verdict.findings import BASELINE_GREW, UNREADABLE, Finding
+from context_gates.verdict.identity import Identity, identities, known_as
 
 FILE = ".context-gates-baseline.json"
 VERSION = 1
 
 _MAX_BYTES = 64 * 1024 * 1024
 _MEND = "mend or restore it, or `git rm -f` it and run `context-gates baseline`"
-
-
-class Identity(NamedTuple):
-    path: str
-    gate: str
-    code: str
-    key: str
 
 
 class Debt(NamedTuple):
@@ -36,14 +35,20 @@ Baseline = Mapping[Identity, Debt]
 def record(findings: Iterable[Finding]) -> Baseline:
     debts: dict[Identity, Debt] = {}
     for finding in filter(_can_be_recorded, findings):
-        for identity in _identities(finding):
+        for identity in identities(finding):
             debts[identity] = Debt(debts.get(identity, Debt(0)).times + 1, finding.size)
     return debts
 
 
-def prune(recorded: Baseline, today: Baseline) -> Baseline:
-    """What is still owed: never an entry, a count or a size beyond what was recorded."""
-    return {key: _lesser(debt, today[key]) for key, debt in recorded.items() if key in today}
+def prune(recorded: Baseline, findings: list[Finding], diffs: Sequence[Diff]) -> Baseline:
+    """What is still owed, under today's paths. Never a count or a size beyond the recorded one."""
+    today = record(findings)
+    return {
+        own: _lesser(recorded[former], today[own])
+        for finding in filter(_can_be_recorded, findings)
+        for own, former in zip(identities(finding), known_as(finding, recorded, diffs), strict=True)
+        if former in recorded
+    }
 
 
 def _lesser(recorded: Debt, today: Debt) -> Debt:
@@ -53,32 +58,69 @@ def _lesser(recorded: Debt, today: Debt) -> Debt:
     return Debt(min(recorded.times, today.times), size)
 
 
-def subtract(findings: list[Finding], recorded: Baseline) -> list[Finding]:
-    """The findings that the baseline does not cover, in the same order."""
+def subtract(findings: list[Finding], recorded: Baseline, change: Change) -> list[Finding]:
+    """The findings that the baseline does not excuse, and a warning for each that it newly does."""
     if not recorded:
         return findings
     used: Counter[Identity] = Counter()
     faults = {(identity.path, identity.code) for identity in recorded}
-    left = {}
-    for index, finding in sorted(enumerate(findings), key=lambda pair: not pair[1].is_old):
+    earlier = cache(lambda: _earlier(change.diff, recorded))
+    left = []
+    for finding in sorted(findings, key=lambda finding: finding.new is True):  # the old claim first
         if finding.code == UNREADABLE and (finding.path, finding.cause) in faults:
             continue  # it is known to be broken, and recorded as that
-        identities = _identities(finding)
-        used.update(identities)
-        debts = [recorded.get(identity, Debt(0)) for identity in identities]
-        allowed = debts[0].size
-        too_many = any(used[key] > debt.times for key, debt in zip(identities, debts, strict=True))
-        if too_many or not _can_be_recorded(finding):
-            left[index] = finding
-        elif allowed is not None and (finding.size or 0) > allowed:
-            message = f"{finding.message} (the baseline allows {allowed:,})"
-            left[index] = finding._replace(message=message)
-    return [left[index] for index in sorted(left)]
+        known = known_as(finding, recorded, [change.diff])
+        used.update(known)
+        allowed = recorded.get(known[0], Debt(0)).size
+        if not _can_be_recorded(finding) or any(
+            used[each] > recorded.get(each, Debt(0)).times for each in known
+        ):
+            left.append(finding)
+        elif allowed is not None and (finding.size or 0) - finding.leeway > allowed:
+            is_amount = "actual" in finding.data
+            why = f"the baseline allows {allowed:,}" if is_amount else "worse than in the baseline"
+            left.append(finding._replace(message=f"{finding.message} ({why})"))
+        elif finding.new and (before := earlier()) is not None:
+            is_recorded_now = any(before.get(each) != recorded[each] for each in known)
+            left.append(_grew(finding) if is_recorded_now else _returned(finding))
+    return left
 
 
-def _identities(finding: Finding) -> list[Identity]:
-    path = finding.path if finding.folder is None else f"{finding.folder or '.'}/"
-    return [Identity(path, finding.gate, finding.code, key) for key in finding.keys]
+def _earlier(diff: Diff, recorded: Baseline) -> Baseline | None:
+    """The baseline before the change, or None if the change creates or repairs it."""
+    if FILE not in diff.paths:
+        return recorded
+    with suppress(Fault):
+        return None if FILE in diff.added else load(diff.before)
+    return None
+
+
+def _grew(finding: Finding) -> Finding:
+    place = f"{finding.path}:{finding.line}" if finding.line else finding.path
+    return Finding(
+        BASELINE_GREW,
+        FILE,
+        f"this change records a new {finding.code} in {place}: {finding.message}",
+        f"unless the team accepts the debt, {finding.hint}",
+        data={"path": finding.path, "code": finding.code},
+        related=(finding.path,),
+        is_implied=finding.is_implied,
+        gate=finding.gate,
+        severity="warning",
+        new=True,
+    )
+
+
+def _returned(finding: Finding) -> Finding:
+    what = "makes it worse" if finding.size else "brings it back"
+    return finding._replace(message=f"{finding.message} (in the baseline, but this change {what})")
+
+
+def renamed(recorded: Baseline, diff: Diff) -> list[str]:
+    """The files whose entries will no longer be found once the change is committed."""
+    named = {identity.path for identity in recorded}
+    gone = [path for path in diff.deleted if path in named or f"{paths.parent(path)}/" in named]
+    return sorted(set(gone).intersection(diff.renames.values())) if gone else []
 
 
 def _can_be_recorded(finding: Finding) -> bool:
@@ -88,8 +130,6 @@ def _can_be_recorded(finding: Finding) -> bool:
 
 def dump(baseline: Baseline) -> bytes:
     """One finding a line, so that a diff shows which were added and which were paid."""
-    import json
-
     lines = []
     for identity, debt in sorted(baseline.items()):
         entry: dict[str, object] = {k: v for k, v in identity._asdict().items() if v}

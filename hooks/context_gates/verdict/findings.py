@@ -10,8 +10,44 @@ from context_gates.text.words import count
 Severity = Literal["error", "warning", "note"]
 
 UNREADABLE = "unreadable"
+UNUSED_IGNORE = "unused-ignore"
+BASELINE_GREW = "baseline-grew"
 
 _T = TypeVar("_T")
+
+
+class Code(NamedTuple):
+    """The one source of `explain`, of the docs' tables and of SARIF's rules."""
+
+    severity: Severity
+    cause: str
+    mend: str
+    why: str
+
+
+#: Any gate may report these.
+COMMON_CODES = {
+    UNREADABLE: Code(
+        "error",
+        cause="A file that had to be judged has a merge conflict or a wrong encoding, "
+        "or is past a limit",
+        mend="Follow the hint, or exclude the file",
+        why="A pass has to mean that the file was looked at.",
+    ),
+    UNUSED_IGNORE: Code(
+        "warning",
+        cause="A `context-gates: ignore` comment names no code or an unknown one, "
+        "or excuses nothing",
+        mend="Correct or remove it",
+        why="An exception that outlives its cause hides the next fault on that line.",
+    ),
+    BASELINE_GREW: Code(
+        "warning",
+        cause="The change adds a finding, and records it in the baseline",
+        mend="Mend the finding, unless the team accepts the debt",
+        why="A reviewer should see that a change excuses its own fault.",
+    ),
+}
 
 
 class Finding(NamedTuple):
@@ -27,27 +63,33 @@ class Finding(NamedTuple):
     keys: tuple[str, ...] = ("",)
     #: For a total of several files, the folder under which a baseline files it, as `path` may vary.
     folder: str | None = None
+    #: How bad it is, where that can vary. A finding that has grown is new.
+    size: int | None = None
+    #: The part of `size` that is there on our own advice, and so is no growth.
+    leeway: int = 0
+    #: Where the text that it is about ends, if that is on a later line.
+    last_line: int | None = None
     #: Other files that the finding is about, for a run that names files.
     related: tuple[str, ...] = ()
-    #: Not part of the change, so not shown. It still uses up its place in the baseline.
-    is_old: bool = False
+    #: The files that it kept from being judged. They are named if the finding is not shown.
+    unjudged: tuple[str, ...] = ()
     #: For an unreadable file, the code under which another gate may report the same fault.
     cause: str | None = None
-    # The runner fills these in.
+    #: Shown only if the change brought it, whatever `only-new` says.
+    only_if_new: bool = False
+    #: It follows from another finding. It is recorded and compared, but never shown.
+    is_implied: bool = False
+    # The policy fills these in.
     gate: str = ""
     severity: Severity = "error"
-
-    @property
-    def size(self) -> int | None:
-        actual = self.data.get("actual")
-        return actual if isinstance(actual, int) else None
+    new: bool | None = None
 
 
 def over_cap(
     code: str, path: str, subject: str, actual: int, limit: int, unit: str, hint: str
 ) -> Finding:
     message = f"{subject} {count(actual, unit)}, {actual - limit:,} over the cap of {limit:,}"
-    return Finding(code, path, message, hint, data={"actual": actual, "limit": limit})
+    return Finding(code, path, message, hint, data={"actual": actual, "limit": limit}, size=actual)
 
 
 def exceeds(actual: int, limit: int) -> bool:
@@ -67,3 +109,20 @@ def each(subjects: Iterable[_T], check: Callable[[_T], Iterable[Finding]]) -> It
             yield from check(subject)
         except Unreadable as error:
             yield unreadable(error)
+
+
+def distinct(found: Iterable[Finding]) -> list[Finding]:
+    """In order. Several checks may have stumbled over one fault, which is one thing to mend."""
+    same: dict[object, list[Finding]] = {}
+    for f in found:
+        same.setdefault((f.cause or f.code, f.path, f.line, f.column, f.message), []).append(f)
+    merged = (twins[0] if len(twins) == 1 else _merged(twins) for twins in same.values())
+    return sorted(merged, key=lambda f: (f.path, f.line or 0, f.column or 0, f.gate, f.code))
+
+
+def _merged(twins: list[Finding]) -> Finding:
+    best = max(reversed(twins), key=lambda f: (f.code != UNREADABLE, f.severity == "error"))
+    return best._replace(
+        related=tuple(dict.fromkeys(path for f in twins for path in f.related)),
+        unjudged=tuple(dict.fromkeys(path for f in twins for path in f.unjudged)),
+    )

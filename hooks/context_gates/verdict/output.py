@@ -60,7 +60,8 @@ def _fold_literals(findings: list[Finding]) -> tuple[list[Finding], int]:
 
 def _json(findings: Sequence[Finding]) -> dict[str, object]:
     listed = [
-        {**{field: getattr(finding, field) for field in _JSON_FIELDS}, "data": dict(finding.data)}
+        {field: getattr(finding, field) for field in _JSON_FIELDS}
+        | {"data": dict(finding.data), "new": finding.new}
         for finding in findings
     ]
     return {"version": 1, "findings": listed}

@@ -6,14 +6,10 @@ from typing import NamedTuple
 
 from context_gates.repository.git import Repository
 from context_gates.repository.tree import Tree
-from context_gates.settings import records
-from context_gates.settings.loading import Exclude, Settings
+from context_gates.settings.flags import Given
 from context_gates.text import paths
 from context_gates.text.errors import UsageError
 from context_gates.text.words import listing
-
-#: A flag that stands for a key of the settings: the key's record, its field, and the value.
-Override = tuple[type, records.Field, object]
 
 
 class Request(NamedTuple):
@@ -24,22 +20,11 @@ class Request(NamedTuple):
     worktree: bool = False
     no_baseline: bool = False
     fix: bool = False
-    overrides: Sequence[Override] = ()
+    flags: Given = ()
+    #: The id of the gate that was called by name.
+    hook: str | None = None
     under_runner: bool = False
     settings_from_disk: bool = False
-
-
-def apply_overrides(request: Request, settings: Settings, tree: Tree) -> None:
-    for record, field, given in request.overrides:
-        if records.project_path in field.tidy and isinstance(given, str):
-            from_here = paths.from_disk(tree.root, given)  # as the shell completes it
-            given = from_here if tree.file(from_here) else given
-        try:
-            value = records.convert(field, given, field.flag.name)
-        except ValueError as error:
-            raise UsageError(str(error)) from None
-        settings.put(settings[record]._replace(**{field.attribute: value}))
-    settings.exclude(settings[Exclude].exclude)
 
 
 def named_files(

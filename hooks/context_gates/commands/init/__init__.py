@@ -11,7 +11,7 @@ from context_gates.repository.git import Repository
 from context_gates.repository.worktree import disk_entry
 from context_gates.settings import loading
 from context_gates.text.words import listing
-from context_gates.verdict import baseline, console, runner
+from context_gates.verdict import baseline, console, session
 from context_gates.verdict.request import Request
 
 EXAMPLE = "context-gates init --repo https://example.com/context-gates.git --rev v0.1.0"
@@ -23,7 +23,7 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     parser.add_dry_run()
     args = parser.parse_args(argv)
     with Repository() as repo:
-        run = runner.start(repo, Request(worktree=True), gates.TABLES)
+        run = session.start(repo, Request(worktree=True), gates.REGISTRY)
         tree = run.tree
         found = survey.survey(run)
 

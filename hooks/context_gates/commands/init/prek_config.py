@@ -7,9 +7,9 @@ from typing import Any
 
 from context_gates.commands.init.hook_config import by_hand, is_ours
 from context_gates.commands.init.origin import Pin
-from context_gates.settings.loading import parse_toml
+from context_gates.text import tomlfile
 from context_gates.text.encoding import decode_utf8
-from context_gates.text.errors import Fault, Unreadable
+from context_gates.text.errors import Unreadable
 from context_gates.text.lines import line_end
 
 FILE = "prek.toml"
@@ -29,14 +29,14 @@ def with_hooks(config: bytes | None, hooks: list[str], pin: Callable[[], Pin]) -
     lines = ["", "[[repos]]", f"repo = {_string(repo)}", f"rev = {_string(rev)}", "hooks = ["]
     lines += [*(f'  {{ id = "{hook}" }},' for hook in hooks), "]", ""]
     new = old + line_end(old).join(line.encode() for line in lines)
-    with suppress(Fault):
+    with suppress(Unreadable):
         if not missing(new, hooks):
             return new
     raise Unreadable(FILE, "its `repos` are not written as [[repos]] tables", by_hand(hooks))
 
 
 def _entries(config: bytes | None) -> list[dict[str, Any]]:
-    return _tables(parse_toml(FILE, decode_utf8(FILE, config or b"")).get("repos"))
+    return _tables(tomlfile.parse(FILE, decode_utf8(FILE, config or b"")).get("repos"))
 
 
 def _ids(entry: dict[str, Any]) -> list[object]:

@@ -11,7 +11,7 @@ from context_gates.repository.git import Repository
 from context_gates.repository.tree import committed_tree
 from context_gates.text import paths
 from context_gates.text.errors import UsageError
-from context_gates.verdict import console, runner
+from context_gates.verdict import console, session
 from context_gates.verdict.request import Request
 
 EXAMPLE = "context-gates report --for packages/api/src/index.ts --tool codex"
@@ -26,7 +26,7 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     parser.add_worktree()
     args = parser.parse_args(argv)
     with Repository() as repo:
-        run = runner.start(repo, Request(worktree=args.worktree, base=args.base), gates.TABLES)
+        run = session.start(repo, Request(worktree=args.worktree, base=args.base), gates.REGISTRY)
         target = args.target and paths.from_disk(repo.root, args.target)
         if args.target and target is None:
             raise UsageError(f"{args.target} is outside the project at {repo.root}")
@@ -38,7 +38,7 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
             if base
             else None
         )
-        for remark in runner.unstaged_remarks(repo, run):
+        for remark in session.unstaged_remarks(repo, run):
             console.warn(PROGRAM, remark)
     if args.format == "json":
         document = {"version": 1, **measure.plain(report), "base": before and measure.plain(before)}

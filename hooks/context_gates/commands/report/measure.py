@@ -15,7 +15,7 @@ from context_gates.memory.config import Memory
 from context_gates.repository.git import Repository
 from context_gates.repository.tree import Tree
 from context_gates.repository.worktree import FolderTree
-from context_gates.settings.loading import Settings
+from context_gates.settings.model import Settings
 from context_gates.text import paths
 from context_gates.text.errors import Unreadable
 from context_gates.text.lines import line_count

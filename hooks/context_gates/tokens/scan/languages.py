@@ -5,17 +5,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from context_gates.repository.tree import Tree
-from context_gates.text import paths
+from context_gates.text import kinds, paths
 from context_gates.text.encoding import decode
 from context_gates.text.errors import Binary, Unreadable
 from context_gates.tokens.scan.fragments import Fragment
 
-STYLESHEETS = {".css": "css", ".pcss": "scss", ".scss": "scss", ".sass": "sass", ".less": "less"}
-_SCRIPTS = {
-    **dict.fromkeys((".js", ".mjs", ".cjs", ".jsx", ".tsx"), "tsx"),
-    **dict.fromkeys((".ts", ".mts", ".cts"), "ts"),
-}
-_MARKUP = {".html": "html", ".htm": "html", ".vue": "vue", ".svelte": "svelte", ".astro": "astro"}
+STYLESHEETS = kinds.suffixes({syntax: syntax for syntax in ("css", "scss", "sass", "less")})
+_SCRIPTS = kinds.suffixes({"javascript": "tsx", "jsx": "tsx", "tsx": "tsx", "ts": "ts"})
+_MARKUP = kinds.suffixes({syntax: syntax for syntax in ("html", "vue", "svelte", "astro")})
 LANGUAGES = STYLESHEETS | _SCRIPTS | _MARKUP
 
 _MINIFIED_NAME = re.compile(r"[.-]min\.\w+$")

@@ -4,15 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from context_gates.text.lines import Lines
 from context_gates.tokens.color import Color
 from context_gates.tokens.scan import languages, values
 from context_gates.tokens.scan.fragments import Fragment
 
 _MARKUP = re.compile(r"<(?:style\b|[A-Za-z][\w:-]*\s[^<>=]{0,200}=)")
-_DIRECTIVE = re.compile(r"raw-colors:[ \t]*ignore(-next-line|-file)?(?!\w|-\w)")
-_IN_COMMENT = re.compile(r"//|/\*|<!--|^[\s*]*$")
-_CLOSER = re.compile(r"[\s*]{0,200}(?:\*/|-->)")  # of a comment that ends on a later line
 _MOST_NESTING = 3
 
 
@@ -32,13 +28,12 @@ class Literal(NamedTuple):
 
 
 def find(path: str, text: str) -> list[Literal]:
-    """In order, and without those that a comment excuses."""
     found = {
         literal.offset: literal
         for fragment in languages.fragments(path, text, values.CANDIDATE)
         for literal in _in_fragment(fragment, text)
     }
-    return _not_excused([found[offset] for offset in sorted(found)], text)
+    return [found[offset] for offset in sorted(found)]
 
 
 def _in_fragment(fragment: Fragment, text: str, nesting: int = 0) -> Iterator[Literal]:
@@ -61,22 +56,3 @@ def _holds_markup(string: str) -> bool:
     """An image in a data URL does not count, as it cannot use a token."""
     found = _MARKUP.search(string)
     return found is not None and "data:image" not in string[: found.start()]
-
-
-def _not_excused(literals: list[Literal], text: str) -> list[Literal]:
-    lines = Lines(text)
-    excused = set()
-    for found in _DIRECTIVE.finditer(text):
-        if _IN_COMMENT.search(lines.around(found.start())[0]):
-            if found[1] == "-file":
-                return []
-            closer = _CLOSER.match(text, found.end()) if found[1] else None
-            excused.add(lines.place(closer.end() if closer else found.start())[0] + bool(found[1]))
-    if not excused:
-        return literals
-
-    def is_excused(literal: Literal) -> bool:
-        ends = (literal.offset, literal.offset + len(literal.written))
-        return any(lines.place(end)[0] in excused for end in ends)
-
-    return [literal for literal in literals if not is_excused(literal)]

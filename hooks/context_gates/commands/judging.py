@@ -1,0 +1,34 @@
+"""Runs gates and prints their verdict: what a single hook, `hook` and `check` have in common."""
+
+from collections.abc import Sequence
+
+from context_gates import gates
+from context_gates.repository.git import Repository
+from context_gates.verdict import console, output, policy, session
+from context_gates.verdict.gate import Gate
+from context_gates.verdict.policy import Verdict
+from context_gates.verdict.request import Request
+
+
+def judge(program: str, chosen: Sequence[Gate], request: Request, *, notes: bool = True) -> Verdict:
+    with Repository() as repo:
+        if any(gate.picks_files for gate in chosen):
+            repo.start_diff()
+        run = session.start(repo, request, gates.REGISTRY)
+        verdict = policy.judge(chosen, run, request)
+        if request.hook in verdict.inactive:
+            raise verdict.inactive[request.hook]
+        run.remarks.extend(session.unstaged_remarks(repo, run))
+        if request.fix and (fix := chosen[0].fix):
+            verdict = verdict._replace(findings=fix(run, verdict.findings))
+            if verdict.left_out:
+                run.remarks.append("--fix left the old findings; add --no-baseline --no-only-new")
+    shown = [finding for finding in verdict.findings if notes or finding.severity != "note"]
+    console.out(output.render(shown, request.format, repo.prefix))
+    for remark in dict.fromkeys(run.remarks):
+        console.warn(program, remark)
+    return verdict
+
+
+def exit_code(verdict: Verdict) -> int:
+    return int(any(finding.severity == "error" for finding in verdict.findings))

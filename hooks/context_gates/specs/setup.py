@@ -1,0 +1,39 @@
+"""What `init` finds of specs and components."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from context_gates.specs import components
+from context_gates.specs.config import Components
+from context_gates.specs.lookup import Finder
+from context_gates.text import paths, tomlfile
+from context_gates.text.errors import Unreadable
+from context_gates.text.words import count
+from context_gates.verdict.gate import Run, Setup
+
+
+def has_specs(run: Run, finder: Finder) -> Iterator[Setup]:
+    specs, unserved = [], []
+    for path in finder.subjects():
+        schema = None
+        with suppress(Unreadable):
+            schema = finder.choose(path).schema
+            unserved += [path] if not schema and components.is_spec(path) else []
+        specs += [path] if schema or components.is_spec(path) else []
+    offered = [path for path in run.tree.ending("schema.json") if "spec" in paths.name(path)]
+    table = ""
+    if unserved and len(offered) == 1 and run.settings.source is None:
+        folder = paths.common_folder([paths.parent(path) for path in unserved])
+        table = (
+            "# This schema does not lie above the specs, so it has to be named.\n"
+            "[[spec-json.schemas]]\n"
+            f"files = {tomlfile.spell([paths.child(folder, '**/*.spec.json')])}\n"
+            f"schema = {tomlfile.spell(offered[0])}\n"
+        )
+    if specs:
+        yield Setup(count(len(specs), "spec"), table)
+
+
+def has_components(run: Run) -> Iterator[Setup]:
+    if found := components.find(run.tree, run.settings[Components]):
+        yield Setup(count(len(found), "component"))

@@ -1,0 +1,94 @@
+"""Which files a gate judges, in this tree and in the one before the change."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from context_gates.repository.change import Diff
+from context_gates.repository.git import LINK, RUNNER_CONFIGS
+from context_gates.repository.worktree import disk_entry
+from context_gates.settings import loading
+from context_gates.text.errors import Fault, Unreadable
+from context_gates.verdict import baseline
+from context_gates.verdict.findings import Finding
+from context_gates.verdict.gate import Gate, Run
+from context_gates.verdict.request import Request
+
+
+def of(gate: Gate, run: Run) -> Run:
+    return run._replace(names=_names(gate, run), excluded=run.settings.excluded(gate.id))
+
+
+def _names(gate: Gate, run: Run) -> frozenset[str] | None:
+    if not gate.picks_files:
+        return None if run.under_runner else run.names
+    names = run.names
+    if run.under_runner and run.change.exists:
+        # A runner leaves out links, deletions, files that are off the disk, and most of a merge.
+        changed = run.change.diff.paths
+        if gate.is_advice and names and len(run.change.sides) == 1:  # its `exclude:` is heeded
+            changed = frozenset(p for p in changed - names if not disk_entry(run.tree.root, p))
+        names = changed.union(names or ())
+    if names is None or gate.is_advice or run.is_census:
+        return names
+    run = run._replace(names=names)
+    if run.is_affected(_configuration):
+        return None
+    links = (path for path, entry in run.tree.entries.items() if entry.mode == LINK)
+    return names.union(link for link in links if run.is_affected(partial(_target, link)))
+
+
+def _target(link: str, run: Run) -> list[str]:
+    with suppress(Unreadable):
+        return [run.tree.followed(link)]
+    return []
+
+
+def _configuration(run: Run) -> list[str]:
+    """The files on which every verdict rests."""
+    tree = run.tree
+    with suppress(Unreadable):
+        own = [loading.find(tree), *run.settings.files, baseline.FILE]
+        files = [real for path in own if (real := tree.file(path))]
+        return [*files, *sorted(tree.ending(".gitattributes"))]
+    return []
+
+
+def is_about_names(finding: Finding, run: Run) -> bool:
+    return any(map(run.is_named, (finding.path, *finding.related)))
+
+
+def earlier_runs(run: Run, side: Diff, found: list[Finding]) -> Iterator[Run]:
+    """Runs that can tell whether these findings were there before, the best first.
+
+    The old tree is judged by its own settings. Today's serve if it had none, or if the gate did
+    not apply under them, so that the commit which adopts a gate does not bring all of its debt.
+    """
+    about = {path for finding in found for path in (finding.path, *finding.related)}
+    if any(finding.only_if_new for finding in found):
+        about |= side.paths  # a line may have come from any of them
+    names = frozenset({*about, *filter(None, map(side.origin, about))})
+    earlier = run.on(side.before)._replace(names=names, under_runner=False)
+    with suppress(Fault):
+        own = run.shared(
+            (loading.load, side),
+            lambda: loading.load(side.before, run.settings.registry, run.settings.flags),
+        )
+        if own.source:
+            yield earlier._replace(settings=own)
+    yield earlier
+
+
+def is_chosen(gate: Gate, run: Run, request: Request) -> bool:
+    """Whether the team has asked for the gate: by its id, or by its table in the settings."""
+    if not gate.is_opt_in or request.hook == gate.id or gate.id in run.settings.gate_tables:
+        return True
+
+    def is_listed() -> bool:
+        entry = re.compile(rf"""^[^#\n]*\bid["']?\s*[:=]\s*["']?{gate.id}\b""".encode(), re.M)
+        with suppress(Unreadable):
+            return any(entry.search(run.tree.read(p)) for p in RUNNER_CONFIGS if p in run.tree)
+        return False
+
+    return run.shared((is_chosen, gate.id), is_listed)
