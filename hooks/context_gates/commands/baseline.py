@@ -27,7 +27,7 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     given = arguments.given_flags(every_gate, args)
     with Repository() as repo:
         # The settings that `init` has just written will be staged together with the baseline.
-        request = Request(worktree=args.worktree, flags=given, settings_from_disk=True)
+        request = Request(worktree=args.worktree, flags=given, settings_from_disk=True, writes=True)
         run = session.start(repo, request, gates.REGISTRY)._replace(is_census=True)
         outcomes, inactive = policy.run_checks(every_gate, run)
         found = [f for each in policy.apply_settings(outcomes, request).values() for f in each]

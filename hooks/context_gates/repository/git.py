@@ -4,10 +4,11 @@ Only plumbing is used, with `-z`, so neither the user's settings nor odd names c
 read. Questions about single files go to long-lived processes, so their number stays fixed.
 """
 
+from context_gates.text import limits
 import os
 import subprocess
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from typing import IO, NamedTuple
 
@@ -68,6 +69,7 @@ class Repository:
         self.head = head.strip() or None
         self._top = os.path.normpath(os.path.join(folder, up))
         self._merge_head = os.path.join(folder, merge_folder, "MERGE_HEAD")
+        self._held = ExitStack()
         self._running: dict[Command, subprocess.Popen[bytes]] = {}
         self.empty_tree = _EMPTY_TREES[object_format]
         self.root = _project_root(folder, self._top)
@@ -81,6 +83,22 @@ class Repository:
         for process in self._running.values():
             with suppress(OSError), process:
                 process.kill()
+        self._held.close()
+
+    @cached_property
+    def scratch(self) -> str:
+        """A file name in git's own folder. Only the holder of the lock may use it."""
+        return os.path.join(os.path.dirname(self._merge_head), "context-gates.tmp")
+
+    def lock(self) -> None:
+        """Wait for other writers. The system lets go of the lock when a process is killed."""
+        from filelock import FileLock, Timeout
+
+        name = os.path.join(os.path.dirname(self._merge_head), "context-gates.lock")
+        try:
+            self._held.enter_context(FileLock(name, timeout=limits.LOCK_SECONDS))
+        except Timeout:
+            raise Fault("another context-gates command is still writing; run this again") from None
 
     def warm_up(self) -> None:
         """Start what nearly every run asks for, so that the processes start up side by side."""

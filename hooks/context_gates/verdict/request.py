@@ -20,6 +20,8 @@ class Request(NamedTuple):
     worktree: bool = False
     no_baseline: bool = False
     fix: bool = False
+    #: Whether the command may write. It then holds the lock from before it reads.
+    writes: bool = False
     flags: Given = ()
     #: The id of the gate that was called by name.
     hook: str | None = None

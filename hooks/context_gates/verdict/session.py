@@ -20,6 +20,8 @@ _SMALL_INDEX = 5_000
 
 
 def start(repo: Repository, request: Request, registry: Registry) -> Run:
+    if request.writes or request.fix:
+        repo.lock()
     repo.warm_up()
     tree = disk_tree(repo) if request.worktree else staged_tree(repo)
     if not request.worktree and len(tree.entries) < _SMALL_INDEX:

@@ -23,7 +23,7 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     parser.add_dry_run()
     args = parser.parse_args(argv)
     with Repository() as repo:
-        run = session.start(repo, Request(worktree=True), gates.REGISTRY)
+        run = session.start(repo, Request(worktree=True, writes=True), gates.REGISTRY)
         tree = run.tree
         found = survey.survey(run)
 
