@@ -123,6 +123,39 @@
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: 3.2.0
 
+- id: agent-skills
+  name: agent-skills
+  description: Skills, subagents and commands load in their tools.
+  entry: agent-skills
+  language: python
+  always_run: true
+  pass_filenames: false
+  verbose: true
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
+- id: token-contrast
+  name: token-contrast
+  description: Pairs of colour tokens have enough contrast.
+  entry: token-contrast
+  language: python
+  always_run: true
+  require_serial: true
+  verbose: true
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
+- id: frozen-files
+  name: frozen-files
+  description: Frozen files stay as they are, and records only grow.
+  entry: frozen-files
+  language: python
+  always_run: true
+  pass_filenames: false
+  verbose: true
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
 - id: context-gates
   name: context-gates
   description: Every gate, in one process.

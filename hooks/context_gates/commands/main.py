@@ -17,6 +17,10 @@ COMMANDS = {
     "report": "show what an agent loads, and what that costs",
     "migrate-rules": "move .claude/rules files into the AGENTS.md of their folder",
     "trim": "move old entries from a memory log to its archive",
+    "pack": "list the files that an agent must read for a task",
+    "recall": "search the memory logs and their archives",
+    "guard": "fail once a frozen set can no longer be reproduced",
+    "explain": "say why a finding code exists, and how to mend it",
     "risk": "print whether a component is interactive or display",
     "post-write": "advise on raw colours, as a PostToolUse hook of Claude Code",
 }
