@@ -23,7 +23,7 @@ from context_gates.tokens.config import Tokens
 from context_gates.tokens.scan import languages, literals
 from context_gates.tokens.scan.literals import Literal
 from context_gates.verdict import console
-from context_gates.verdict.output import SHOWN_LITERALS
+from context_gates.verdict.formats.text import SHOWN_LITERALS
 
 EXAMPLE = """echo '{"tool_name": "Write", "tool_input": {...}}' | context-gates post-write"""
 

@@ -4,7 +4,6 @@ Only plumbing is used, with `-z`, so neither the user's settings nor odd names c
 read. Questions about single files go to long-lived processes, so their number stays fixed.
 """
 
-from context_gates.text import limits
 import os
 import subprocess
 from collections.abc import Iterator, Sequence
@@ -13,7 +12,7 @@ from functools import cached_property
 from typing import IO, NamedTuple
 
 from context_gates.repository.environment import environment
-from context_gates.text import paths
+from context_gates.text import limits, paths
 from context_gates.text.errors import Fault, UsageError
 
 LINK = "120000"

@@ -1,0 +1,31 @@
+"""Workflow commands, which GitHub Actions shows as annotations."""
+
+from collections.abc import Iterator, Sequence
+
+from context_gates.verdict.console import printable
+from context_gates.verdict.findings import Finding
+from context_gates.verdict.formats import Origin, full_message
+
+
+def render(findings: Sequence[Finding], origin: Origin) -> Iterator[str]:
+    return (_annotation(finding, origin.prefix) for finding in findings)
+
+
+def _annotation(finding: Finding, prefix: str) -> str:
+    properties = {
+        "file": prefix + finding.path,
+        "line": finding.line,
+        "col": finding.column,
+        "title": f"{finding.gate} [{finding.code}]",
+    }
+    listed = ",".join(
+        f"{name}={_percent_escape(str(value)).replace(':', '%3A').replace(',', '%2C')}"
+        for name, value in properties.items()
+        if value
+    )
+    level = "notice" if finding.severity == "note" else finding.severity
+    return f"::{level} {listed}::{_percent_escape(full_message(finding))}"
+
+
+def _percent_escape(text: str) -> str:
+    return printable(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))

@@ -1,0 +1,46 @@
+"""Findings for a person at a terminal."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from context_gates.text.words import listing
+from context_gates.verdict.console import paint, printable, wants_color
+from context_gates.verdict.findings import Finding
+from context_gates.verdict.formats import Origin
+
+SHOWN_LITERALS = 5
+
+_SEVERITY_COLORS = {"error": "red", "warning": "yellow", "note": "cyan"}
+
+
+def render(findings: Sequence[Finding], origin: Origin) -> Iterator[str]:
+    color = wants_color()
+    for path, group in groupby(findings, key=lambda finding: finding.path):
+        shown, hidden = _fold_literals(list(group))
+        for finding in shown:
+            place = f"{path}:{finding.line}:{finding.column}" if finding.line else path
+            yield (
+                f"{paint(printable(place), 'bold', color)}: "
+                f"{paint(finding.severity, _SEVERITY_COLORS[finding.severity], color)}: "
+                f"{printable(finding.message)} [{finding.code}]"
+            )
+            if finding.hint:
+                yield f"  {paint('hint:', 'dim', color)} {printable(finding.hint)}"
+        if hidden:
+            yield printable(f"{path}: +{hidden} more (--format json lists them all)")
+
+
+def _fold_literals(findings: list[Finding]) -> tuple[list[Finding], int]:
+    """Keep the first few distinct literals of a file, once each, and count the others."""
+    shown = [finding for finding in findings if "literal" not in finding.data]
+    repeats: dict[tuple[str, ...], list[Finding]] = {}
+    for finding in findings:
+        if "literal" in finding.data:
+            repeats.setdefault(finding.keys, []).append(finding)
+    for first, *others in list(repeats.values())[:SHOWN_LITERALS]:
+        places = listing([f"{other.line}:{other.column}" for other in others], most=5)
+        shown.append(
+            first._replace(message=f"{first.message}, also at {places}") if others else first
+        )
+    shown.sort(key=lambda finding: (finding.line or 0, finding.column or 0))
+    return shown, max(len(repeats) - SHOWN_LITERALS, 0)
