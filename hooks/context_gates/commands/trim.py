@@ -10,7 +10,6 @@ from context_gates.memory.config import Log
 from context_gates.repository import disk
 from context_gates.repository.git import Repository
 from context_gates.repository.tree import Tree
-from context_gates.text.encoding import decode
 from context_gates.text.errors import Fault, Unreadable
 from context_gates.text.words import count, listing, shorten
 from context_gates.verdict import console, session
@@ -42,7 +41,9 @@ def _trim(tree: Tree, log: Log, feature: str | None, *, dry_run: bool) -> bool:
     if logged is None:
         raise entries.no_section(log)
     if feature is None:
-        leaving = trimming.overdue(log, hot, logged, archive, _active(tree, log))
+        leaving = trimming.overdue(
+            log, hot, logged, archive, features.active(features.read(tree, log))
+        )
     else:
         leaving = trimming.of_feature(logged, feature)
     outcome = trimming.move(log, hot, leaving, archive)
@@ -59,12 +60,6 @@ def _trim(tree: Tree, log: Log, feature: str | None, *, dry_run: bool) -> bool:
         console.warn(PROGRAM, _why_too_large(log, staying, len(outcome.hot)))
         return False
     return True
-
-
-def _active(tree: Tree, log: Log) -> set[str]:
-    if not log.features or (log is config.AIOSON_LOG and log.features not in tree):
-        return set()
-    return features.active(log.features, decode(log.features, tree.read(log.features)))
 
 
 def _tell(

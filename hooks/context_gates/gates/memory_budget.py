@@ -1,4 +1,4 @@
-"""What loads always, and with each agent, stays within its token budget."""
+"""Each tier of memory stays within its token budget."""
 
 from collections.abc import Iterator
 
@@ -7,6 +7,7 @@ from context_gates.memory import config
 from context_gates.memory.budget import Budget
 from context_gates.memory.config import Memory
 from context_gates.memory.setup import applies
+from context_gates.memory.tiers import Firing
 from context_gates.text import globs
 from context_gates.text.words import listing
 from context_gates.verdict.findings import Code, Finding, each, exceeds, over_cap
@@ -22,12 +23,23 @@ def check(run: Run) -> Iterator[Finding]:
     yield from each([memory], lambda _: _always(memory, budget))
     agents = [path for path in budget.agents if not run.excluded(path)]
     yield from each(agents, lambda prompt: _activation(memory, budget, prompt))
+    capped = [trigger for trigger in memory.triggers if trigger.max_tokens]
+    firings = [firing for trigger in capped for firing in budget.tiers.firings(trigger)]
+    yield from each(firings, lambda firing: _trigger(budget, firing))
+    on_demand = [path for path in budget.tiers.on_demand if not run.excluded(path)]
+    yield from each(on_demand, lambda path: _on_demand(memory, budget, path))
     if memory.logs:
         yield from _archives(run, memory, budget)
 
 
 def _missing(run: Run, memory: Memory) -> Iterator[Finding]:
-    for key, patterns in (("always", memory.always), ("agents", memory.agents)):
+    listed = {
+        "always": memory.always,
+        "agents": memory.agents,
+        "rules": run.settings[Memory].rules,
+        "on-demand": memory.on_demand,
+    }
+    for key, patterns in listed.items():
         for pattern in patterns:
             if not globs.is_glob(pattern) and not run.tree.file(pattern):
                 message = f"this file is listed in the memory's `{key}`, but it is not staged"
@@ -40,8 +52,7 @@ def _missing(run: Run, memory: Memory) -> Iterator[Finding]:
 def _always(memory: Memory, budget: Budget) -> Iterator[Finding]:
     cap = memory.always_max_tokens
     if cap and exceeds(tokens := budget.tokens(budget.always), cap):
-        sizes = [f"{path} ({budget.tokens([path]):,})" for path in budget.always]
-        hint = f"shorten {listing(sizes, 'or', most=5)}; tokens are estimated as {budget.method}"
+        hint = _shorten(budget, budget.always)
         subject = "the files that always load have"
         finding = over_cap("tier-too-large", budget.always[0], subject, tokens, cap, _UNIT, hint)
         yield finding._replace(related=tuple(budget.always), folder="")
@@ -59,12 +70,32 @@ def _activation(memory: Memory, budget: Budget, prompt: str) -> Iterator[Finding
         yield finding._replace(related=tuple(budget.always))
 
 
+def _trigger(budget: Budget, firing: Firing) -> Iterator[Finding]:
+    cap, files = firing.trigger.max_tokens, firing.files
+    if exceeds(tokens := budget.tokens(files), cap):
+        subject = f'the files of the trigger "{firing.label}" have'
+        hint = _shorten(budget, files)
+        finding = over_cap("trigger-too-large", files[0], subject, tokens, cap, _UNIT, hint)
+        yield finding._replace(related=tuple(files), folder="", keys=(firing.label,))
+
+
+def _on_demand(memory: Memory, budget: Budget, path: str) -> Iterator[Finding]:
+    cap = memory.on_demand_max_tokens
+    if cap and exceeds(tokens := budget.tokens([path]), cap):
+        hint = f"split it by topic; tokens are estimated as {budget.method}"
+        yield over_cap("file-too-large", path, "the file has", tokens, cap, _UNIT, hint)
+
+
+def _shorten(budget: Budget, files: list[str]) -> str:
+    sizes = [f"{path} ({budget.tokens([path]):,})" for path in files]
+    return f"shorten {listing(sizes, 'or', most=5)}; tokens are estimated as {budget.method}"
+
+
 def _archives(run: Run, memory: Memory, budget: Budget) -> Iterator[Finding]:
     model = run.once(Instructions)
-    archives = {run.tree.file(log.archive) for log in memory.logs}
     hint = "an archive only grows; name it in backticks, so that it is read on purpose"
     for file in model.load([*model.launch_entries, *budget.always]):
-        if file.real not in archives:
+        if file.real not in budget.tiers.archives:
             continue
         if file.importer and file.mention:
             message = f"this import loads the archive {file.real} at every launch"
@@ -97,6 +128,18 @@ CODES = {
         mend="Shorten the prompt",
         why="It is spent before the agent has read a line of the task.",
     ),
+    "trigger-too-large": Code(
+        "error",
+        cause="A trigger's files are over its `max-tokens`, for one feature if it has `{feature}`",
+        mend="Shorten them, or move detail into files that are read on purpose",
+        why="They all load before the work on that task begins.",
+    ),
+    "file-too-large": Code(
+        "error",
+        cause="An `on-demand` file is over `on-demand-max-tokens`",
+        mend="Split it by topic",
+        why="Agents' readers cut a file at about 25,000 tokens, so it is dear and incomplete.",
+    ),
     "archive-on-hot-path": Code(
         "error",
         cause="An archive is in `always`, or is imported by a file that loads at launch",
@@ -113,7 +156,7 @@ CODES = {
 
 GATE = Gate(
     id="memory-budget",
-    summary="Keep the memory that always loads, and each agent's activation, within budget.",
+    summary="Keep each tier of agent memory within its token budget.",
     example="memory-budget --always-max-tokens 3000",
     codes=CODES,
     applies=applies,

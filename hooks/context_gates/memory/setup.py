@@ -12,7 +12,7 @@ _ARCHIVE = r"(.*\bmemory\b.*)[-.]archive\.md"
 
 def applies(run: Run) -> Iterator[Setup]:
     memory = config.memory(run.tree, run.settings)
-    if memory.always or memory.agents or memory.logs:
+    if not memory.is_empty:
         yield Setup("agent memory")
         return
     for archive in run.tree.ending("archive.md") if run.settings.source is None else ():
