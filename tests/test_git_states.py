@@ -108,12 +108,45 @@ def test_autocrlf_counts_the_staged_bytes(repo):
     assert repo.run("claude-md-size") == (0, "", "")
 
 
+@pytest.mark.parametrize("committed", [None, "old\n", "old\r\n"])
+@pytest.mark.parametrize(
+    ("autocrlf", "attributes", "text"),
+    [
+        ("true", "", "a\r\nb\n"),
+        ("true", "", "a\r\nb\rc"),
+        ("input", "", "a\r\n"),
+        ("false", "", "a\r\n"),
+        ("true", "* -text", "a\r\n"),
+        ("false", "* text", "a\r\nb\rc"),
+        ("false", "* text=auto eol=crlf", "a\r\n"),
+        ("false", "* eol=lf", "a\r\n"),
+    ],
+)
+def test_worktree_counts_what_staging_would(repo, committed, autocrlf, attributes, text):
+    def size(*flags):
+        return repo.only("claude-md-size", "--agents-max-bytes=1", *flags)["data"]["actual"]
+
+    repo.commit({"AGENTS.md": committed}).git("config", "core.autocrlf", autocrlf)
+    repo.write({".gitattributes": attributes, "AGENTS.md": text})
+    on_disk = size("--worktree")
+    repo.stage()
+    assert on_disk == size()
+
+
 def test_links_checked_out_as_files_are_still_links(repo):
     repo.commit({"pkg/AGENTS.md": "", "pkg/CLAUDE.md": Link("AGENTS.md")})
     repo.git("config", "core.symlinks", "false")
     repo.write({"pkg/CLAUDE.md": None}).git("checkout", ".")
     assert not (repo.path / "pkg/CLAUDE.md").is_symlink()
     assert repo.run(SIBLING) == repo.run(SIBLING, "--worktree") == (0, "", "")
+
+
+@pytest.mark.parametrize("symlinks", ["true", "false"])
+@pytest.mark.parametrize("text", ["AGENTZ.md", "./AGENTS.md", "@AGENTS.md\n"])
+def test_worktree_takes_a_file_in_place_of_a_link_as_staging_would(repo, symlinks, text):
+    repo.commit({"pkg/AGENTS.md": "", "pkg/CLAUDE.md": Link("AGENTS.md")})
+    repo.write({"pkg/CLAUDE.md": text}).git("config", "core.symlinks", symlinks)
+    assert repo.findings(SIBLING, "--worktree") == repo.stage().findings(SIBLING)
 
 
 def test_diff_settings_change_nothing(repo):

@@ -1,5 +1,6 @@
 """The only code that writes. It never writes through a link, nor over what was not read."""
 
+import errno
 import os
 import shlex
 import stat
@@ -31,22 +32,35 @@ def read(tree: Tree, path: str) -> bytes | None:
 
 def write(tree: Tree, path: str, data: bytes, *, over: bytes | None) -> None:
     """Replace the file in one step, provided that it still holds `over`."""
+    assert tree.repo and tree.repo.scratch, "a writer holds the lock"
     _expect(tree, path, over)
     target = paths.on_disk(tree.root, path)
     folder, name = os.path.split(target)
-    temporary = os.path.join(folder, f".{name}.{os.urandom(4).hex()}.tmp")
     try:
         os.makedirs(folder, exist_ok=True)
+        try:
+            _replace(target, data, tree.repo.scratch)
+        except OSError as error:
+            if error.errno != errno.EXDEV:
+                raise
+            # Git's folder is on another device. If a kill leaves this file, the rerun takes it.
+            _replace(target, data, os.path.join(folder, f".{name}.context-gates.tmp"))
+    except OSError as error:
+        reason = f"it could not be written: {error.strerror}"
+        raise Unreadable(path, reason, "mend that and run this again") from None
+
+
+def _replace(target: str, data: bytes, temporary: str) -> None:
+    with suppress(FileNotFoundError):
+        os.remove(temporary)
+    try:
         with open(temporary, "xb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        if over is not None:
+        with suppress(FileNotFoundError):
             os.chmod(temporary, stat.S_IMODE(os.stat(target).st_mode))
         os.replace(temporary, target)
-    except OSError as error:
-        reason = f"it could not be written: {error.strerror}"
-        raise Unreadable(path, reason, "mend that and run this again") from None
     finally:
         with suppress(OSError):
             os.remove(temporary)

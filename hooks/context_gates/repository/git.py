@@ -69,6 +69,8 @@ class Repository:
         self._top = os.path.normpath(os.path.join(folder, up))
         self._merge_head = os.path.join(folder, merge_folder, "MERGE_HEAD")
         self._held = ExitStack()
+        #: While the lock is held, a name for a temporary file outside the work tree.
+        self.scratch: str | None = None
         self._running: dict[Command, subprocess.Popen[bytes]] = {}
         self.empty_tree = _EMPTY_TREES[object_format]
         self.root = _project_root(folder, self._top)
@@ -82,22 +84,21 @@ class Repository:
         for process in self._running.values():
             with suppress(OSError), process:
                 process.kill()
+        self.scratch = None
         self._held.close()
-
-    @cached_property
-    def scratch(self) -> str:
-        """A file name in git's own folder. Only the holder of the lock may use it."""
-        return os.path.join(os.path.dirname(self._merge_head), "context-gates.tmp")
 
     def lock(self) -> None:
         """Wait for other writers. The system lets go of the lock when a process is killed."""
         from filelock import FileLock, Timeout
 
-        name = os.path.join(os.path.dirname(self._merge_head), "context-gates.lock")
+        stem = os.path.join(os.path.dirname(self._merge_head), "context-gates")
         try:
-            self._held.enter_context(FileLock(name, timeout=limits.LOCK_SECONDS))
+            self._held.enter_context(FileLock(f"{stem}.lock", timeout=limits.LOCK_SECONDS))
         except Timeout:
             raise Fault("another context-gates command is still writing; run this again") from None
+        self.scratch = f"{stem}.tmp"
+        with suppress(FileNotFoundError):
+            os.remove(self.scratch)  # a killed writer's
 
     def warm_up(self) -> None:
         """Start what nearly every run asks for, so that the processes start up side by side."""
@@ -145,7 +146,36 @@ class Repository:
 
     @cached_property
     def is_sparse(self) -> bool:
-        return self._word("config", "--bool", "core.sparseCheckout") == "true"
+        return self._switch("core.sparseCheckout") == "true"
+
+    @cached_property
+    def has_symlinks(self) -> bool:
+        """If not, a link is checked out as a file that holds its target."""
+        return self._switch("core.symlinks") != "false"
+
+    def as_staged(self, path: str, data: bytes) -> bytes:
+        """The content of a file on the disk, with the line ends that `git add` would give it."""
+        if b"\r\n" not in data:
+            return data
+        text, eol = self._attributes(path, "text", "eol")
+        if text == b"unspecified" and eol in (b"lf", b"crlf"):
+            text = b"set"
+        converted = data.replace(b"\r\n", b"\n")
+        if text == b"auto" or (text == b"unspecified" and self._has_autocrlf):
+            # Where git has to guess, it spares a binary file, and one that it holds with CRLF.
+            is_binary = b"\0" in data or b"\r" in converted
+            old = self._index.get(path)
+            is_spared = is_binary or (old and old.oid and b"\r\n" in self.blob(old.oid))
+            return data if is_spared else converted
+        return converted if text == b"set" else data
+
+    @cached_property
+    def _has_autocrlf(self) -> bool:
+        return self._switch("core.autocrlf") in ("true", "input")
+
+    @cached_property
+    def _index(self) -> dict[str, Entry]:
+        return self.staged()
 
     def commit(self, ref: str) -> str | None:
         return self._word("rev-parse", "-q", "--verify", "--end-of-options", ref + "^{commit}")
@@ -203,11 +233,15 @@ class Repository:
 
     def is_generated(self, path: str, *, staged: bool) -> bool:
         """Whether .gitattributes marks the file as generated or vendored."""
-        command = (
-            f"check-attr -z --stdin {'--cached' * staged} linguist-generated linguist-vendored"
-        )
-        values = _read_fields(self._ask(command, f"{self.prefix}{path}\0"), 6)[2::3]
+        values = self._attributes(path, "linguist-generated", "linguist-vendored", staged=staged)
         return any(value in (b"set", b"true") for value in values)
+
+    def _attributes(self, path: str, *names: str, staged: bool = False) -> list[bytes]:
+        command = f"check-attr -z --stdin {'--cached' * staged} {' '.join(names)}"
+        return _read_fields(self._ask(command, f"{self.prefix}{path}\0"), 3 * len(names))[2::3]
+
+    def _switch(self, name: str) -> str | None:
+        return self._word("config", "--type=bool-or-str", name)
 
     def _word(self, *args: str) -> str | None:
         output, _ = self._start(self._top, *args).communicate()

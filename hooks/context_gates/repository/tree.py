@@ -171,20 +171,25 @@ class Tree:
             reason = f"the file has {size:,} bytes, past the limit of {limit:,} for parsing"
             raise TooLarge(path, reason, "split it, or add it to `exclude`")
         oid = self.entries[path].oid
-        if self.repo and oid:
-            return self.repo.blob(oid)
+        return self.repo.blob(oid) if self.repo and oid else self._from_disk(path)
+
+    def _from_disk(self, path: str) -> bytes:
         native = paths.on_disk(self.root, path)
         try:
             if os.path.islink(native):
                 return paths.to_git(paths.from_os(os.readlink(native)))
             with open(native, "rb") as file:
-                return file.read()
+                data = file.read()
         except OSError as error:
             raise Unreadable(path, str(error.strerror), "make the file readable") from None
+        return self.repo.as_staged(path, data) if self.repo else data
 
     def _disk_size(self, path: str) -> int | None:
         native = paths.on_disk(self.root, path)
-        return os.lstat(native).st_size if os.path.lexists(native) else None
+        if not os.path.lexists(native):
+            return None
+        size = os.lstat(native).st_size
+        return len(self._from_disk(path)) if self.repo and size <= limits.FILE_BYTES else size
 
 
 def staged_tree(repo: Repository) -> Tree:

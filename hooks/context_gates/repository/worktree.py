@@ -47,10 +47,8 @@ def disk_tree(repo: Repository) -> Tree:
         found = disk_entry(repo.root, path) if plain_folders[folder] else None
         if found is None:
             found = known if is_sparse else None
-        elif known and known.mode == LINK and found.mode == FILE:
-            # With core.symlinks=false, a link is checked out as a file that holds its target.
-            size = os.lstat(paths.on_disk(repo.root, path)).st_size
-            found = known if size == repo.size(known.oid) else found
+        elif known and known.mode == LINK and found.mode == FILE and not repo.has_symlinks:
+            found = Entry(LINK, "")
         if found:
             entries[path] = found
     return Tree(repo.root, entries, repo, is_disk=True)
