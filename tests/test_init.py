@@ -1,14 +1,18 @@
 import json
 from importlib import metadata
+from textwrap import indent
 from types import SimpleNamespace
 
 import pytest
 import yaml
 
+from context_gates import __version__
+from context_gates.gates import context_content
 from context_gates.text import tomlfile
 from support import SETTINGS
 
 CONFIG = ".pre-commit-config.yaml"
+YML = ".pre-commit-config.yml"
 PIN = ("--repo", "https://example.com/gates.git", "--rev", "1.0")
 ALWAYS = [
     "claude-md-size",
@@ -87,11 +91,43 @@ def test_hooks_join_an_entry_that_exists_and_keep_its_pin(repo):
     assert hooks(repo) == ALWAYS and repo.read(CONFIG).startswith(config)
 
 
-@pytest.mark.parametrize("config", ["repos: [{repo: meta}]\n", "- a list\n"])
+@pytest.mark.parametrize(
+    "config",
+    ["repos: [{repo: meta}]\n", "- a list\n", "<<: {repos: [a]}\n", "{a: b}\n", "a: b\n...\n"],
+)
 def test_a_configuration_that_cannot_be_edited_is_kept(repo, config):
     result = repo.write({CONFIG: config}).run("init", *PIN)
     assert result.code == 2 and "context-content by hand" in result.err
     assert repo.read(CONFIG) == config
+    [entry] = yaml.safe_load(result.out.partition("\n")[2])["repos"]
+    assert (entry["rev"], [hook["id"] for hook in entry["hooks"]]) == ("1.0", ALWAYS)
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        f"base: &base\n  repos:\n{indent(OTHER, '  ')}<<: *base\n",
+        f"all: &all\n{OTHER}repos: *all\n",
+        f"repos:\n- repo: meta\nfail_fast: true\nrepos:\n{OTHER}",
+        f"\ufeff---\nrepos:\n{OTHER}...\n",
+    ],
+)
+def test_the_hooks_join_the_list_that_the_runner_reads(repo, config):
+    assert repo.write({CONFIG: config}).run("init", *PIN).code == 0
+    assert yaml.safe_load(repo.read(CONFIG))["repos"][:-1] == yaml.safe_load(config)["repos"]
+    assert hooks(repo) == ALWAYS
+
+
+def test_nothing_is_written_that_would_change_another_hook(repo):
+    config = f"repos:\n{OTHER.replace('|', '|+')}\n\n"  # the blank lines belong to its entry
+    assert repo.write({CONFIG: config}).run("init", *PIN).code == 2
+    assert repo.read(CONFIG) == config
+
+
+def test_a_yml_file_is_not_hidden_by_a_new_yaml_one(repo):
+    result = repo.write({YML: f"repos:\n{OTHER}"}).run("init", *PIN)
+    assert len(yaml.safe_load(repo.read(YML))["repos"]) == 2 and not (repo.path / CONFIG).exists()
+    assert result.out.endswith("prek install\n")
 
 
 def test_broken_yaml_is_kept(repo):
@@ -112,22 +148,113 @@ def test_another_project_may_share_a_hook_id(repo):
     assert hooks(repo) == ALWAYS and last_entry(repo)["rev"] == "1.0"
 
 
-@pytest.mark.parametrize(("hook", "rev"), [("lint", "1.0"), ("claude-md-size", "old")])
-def test_prek_toml_takes_the_hooks_where_it_exists(repo, hook, rev):
-    config = f'# Ours\n[[repos]]\nrepo = "x"\nrev = "old"\nhooks = [{{ id = "{hook}" }}]'
+TOML_ENTRY = '[[repos]]\nrepo = "x"  # Ours\nrev = "old"\n'
+
+
+@pytest.mark.parametrize(
+    ("config", "revs"),
+    [
+        ("# Ours", ["1.0"]),
+        ("repos = []  # Ours\n", ["1.0"]),
+        ('repos = [{ repo = "x", rev = "old", hooks = [{ id = "a" }] }]  # Ours', ["old", "1.0"]),
+        (f'{TOML_ENTRY}[[repos.hooks]]\nid = "lint"\n\n[other]\na = 1\n', ["old", "1.0"]),
+        (f'{TOML_ENTRY}hooks = [{{ id = "claude-md-size" }}]', ["old"]),
+        (f'{TOML_ENTRY}[[repos.hooks]]\nid = "claude-md-size"\n'.replace("\n", "\r\n"), ["old"]),
+    ],
+)
+def test_prek_toml_takes_the_hooks_where_it_exists(repo, config, revs):
     assert repo.write({"prek.toml": config}).run("init", *PIN).out.endswith("prek install\n")
     text = repo.read("prek.toml")
-    entry = tomlfile.parse("prek.toml", text)["repos"][-1]
-    assert [each["id"] for each in entry["hooks"]] == [each for each in ALWAYS if each != hook]
-    assert text.startswith(config) and entry["rev"] == rev
+    entries = tomlfile.parse("prek.toml", text)["repos"]
+    assert [each["id"] for each in entries[-1]["hooks"]] == ALWAYS
+    assert [each["rev"] for each in entries] == revs
+    assert "# Ours" in text and text.count("\r") in (0, text.count("\n"))
+    assert repo.spawn("prek", "validate-config", "prek.toml").code == 0
     repo.commit().run("init", *PIN)
     assert repo.git("status", "--porcelain") == "" and not (repo.path / CONFIG).exists()
 
 
 def test_a_prek_toml_that_cannot_be_edited_is_kept(repo):
-    result = repo.write({"prek.toml": "repos = []\n"}).run("init", *PIN)
-    assert result.code == 2 and "by hand" in result.err
-    assert repo.read("prek.toml") == "repos = []\n"
+    result = repo.write({"prek.toml": "[repos]\n"}).run("init", *PIN)
+    assert result.code == 2 and "by hand" in result.err and "[[repos]]" in result.out
+    assert repo.read("prek.toml") == "[repos]\n"
+
+
+@pytest.fixture
+def opt_in(monkeypatch):
+    """A gate that came after 0.1.0, and that applies to any project."""
+    monkeypatch.setattr(context_content, "GATE", context_content.GATE._replace(is_opt_in=True))
+    return "context-content"
+
+
+def test_single_writes_one_hook_and_later_runs_add_no_other(repo):
+    repo.run("init", "--single", *PIN)
+    assert hooks(repo) == ["context-gates"]
+    assert "set up already" in repo.commit().run("init", *PIN).out
+    assert repo.git("status", "--porcelain") == ""
+
+
+def test_a_local_hook_may_run_every_gate(repo):
+    config = "repos:\n- repo: local\n  hooks:\n  - {id: all, entry: uvx context-gates check}\n"
+    assert "set up already" in repo.write({CONFIG: config}).run("init", *PIN).out
+
+
+def test_single_does_not_join_the_separate_hooks(repo):
+    repo.run("init", *PIN)
+    result = repo.commit().run("init", "--single", *PIN)
+    assert result.code == 2 and "would run twice" in result.err
+    assert repo.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "old"),
+    [
+        (SETTINGS, None),
+        (SETTINGS, "only-new = true"),
+        ("pyproject.toml", "[tool.context-gates]\r\n"),
+    ],
+)
+def test_single_chooses_the_new_gates_by_their_tables(repo, opt_in, name, old):
+    repo.write({name: old}).run("init", "--single", *PIN)
+    assert repo.read(name).startswith(old or "#") and f"{opt_in}]" in repo.read(name)
+    assert "set up already" in repo.commit().run("init", *PIN).out
+
+
+def test_settings_that_can_take_no_table_are_kept(repo, opt_in):
+    repo.commit({"pyproject.toml": "[tool]\ncontext-gates = { only-new = true }\n"})
+    result = repo.run("init", "--single", *PIN)
+    assert result.code == 2 and f"[tool.context-gates.{opt_in}]" in result.err
+    assert repo.git("status", "--porcelain") == ""
+
+
+def test_settings_that_git_ignores_are_kept(repo, opt_in):
+    repo.write({".gitignore": SETTINGS, SETTINGS: "# Mine"}).run("init", "--single", *PIN)
+    assert repo.read(SETTINGS) == "# Mine"
+
+
+@pytest.mark.parametrize(
+    ("rev", "is_added"), [("3f2a", False), ("'1.0'", True), (f"v{__version__}", True)]
+)
+def test_an_older_pin_is_given_no_hook_that_it_may_lack(repo, opt_in, rev, is_added):
+    config = f"repos:\n- repo: x\n  rev: {rev}\n  hooks:\n  - id: claude-md-size\n"
+    result = repo.write({CONFIG: config}).run("init", *PIN)
+    assert (opt_in in hooks(repo)) == is_added == (f"Left out {opt_in}" not in result.out)
+
+
+@pytest.mark.parametrize("name", ["lefthook.yml", ".config/lefthook.toml", ".husky/pre-commit"])
+def test_lefthook_and_husky_users_are_told_what_to_add(repo, name):
+    result = repo.commit({name: "# context-gates commit\n"}).run("init")
+    assert f"add this to {name}" in result.out and "context-gates commit\n" in result.out
+    assert "install" not in result.out and repo.git("status", "--porcelain") == ""
+    repo.commit({name: "context-gates commit\n", CONFIG: "repos: []\n"})
+    assert "set up already" in repo.run("init").out and repo.git("status", "--porcelain") == ""
+
+
+def test_husky_may_call_the_runner(repo):
+    result = repo.commit({".husky/pre-commit": "", CONFIG: "repos: []\n"}).run("init", *PIN)
+    assert (
+        hooks(repo) == ALWAYS and "`pre-commit run`" in result.out and "install" not in result.out
+    )
 
 
 def test_a_broken_spec_does_not_call_for_a_mapping(repo):

@@ -1,25 +1,52 @@
 """Which hooks a repository calls for, and the settings that they need. The gates say so."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from context_gates import gates
+from context_gates.commands.init import edit
+from context_gates.repository import disk
+from context_gates.settings import loading
+from context_gates.text import tomlfile
+from context_gates.text.errors import Fault, Unreadable
+from context_gates.text.words import listing
 from context_gates.verdict.gate import Run
 
 _HEADER = "# Settings for context-gates. What is left out here has its default.\n"
+_CHOSEN = "# With its table here, this gate has errors rather than warnings.\n"
 
 
 class Survey(NamedTuple):
     notes: list[str]
     hooks: list[str]
-    settings: str
+    tables: list[str]
 
 
 def survey(run: Run) -> Survey:
     setups = {gate.id: list(gate.applies(run)) for gate in gates.every()}
     distinct = dict.fromkeys(setup for found in setups.values() for setup in found)
-    tables = [setup.settings for setup in distinct if setup.settings]
     return Survey(
         [setup.found for setup in distinct if setup.found],
         [gate_id for gate_id, found in setups.items() if found],
-        "\n".join([_HEADER, *tables]) if tables and run.settings.source is None else "",
+        [setup.settings for setup in distinct if setup.settings and run.settings.source is None],
     )
+
+
+def settings(run: Run, found: Survey, *, is_single: bool) -> Iterator[edit.Edit]:
+    """The single hook names no gate, so under it a team chooses one by its table."""
+    path = run.settings.source or loading.OWN_FILE
+    present = {*run.settings.gate_tables, *tomlfile.parse(path, "".join(found.tables))}
+    unchosen = [each for each in found.hooks if gates.load(each).is_opt_in and each not in present]
+    within = "tool.context-gates." if path == loading.PYPROJECT else ""
+    headings = [f"[{within}{gate_id}]" for gate_id in unchosen if is_single]
+    if not (tables := [*found.tables, *(f"{_CHOSEN}{heading}\n" for heading in headings)]):
+        return
+    old = disk.read(run.tree, path)
+    if old is not None and run.settings.source is None:
+        return  # git ignores it
+    text = "\n".join([_HEADER if old is None else edit.text_of(path, old), *tables])
+    try:
+        tomlfile.parse(path, text)
+    except Unreadable:
+        raise Fault(f"add {listing(headings)} to {path} by hand, and run this again") from None
+    yield edit.to_text(path, old, text)
