@@ -2,9 +2,15 @@ import json
 import os
 import subprocess
 import sys
+from html import unescape
 from pathlib import Path
 
+import pyromark
 import pytest
+
+from context_gates import gates
+from context_gates.verdict.output import FORMATS
+from support import SETTINGS, sized
 
 GATE = "agents-md-sibling"
 HOSTILE = "::error::x\n::add-mask::%0A,\x1b[31m##[group]\u202e"
@@ -47,24 +53,86 @@ def test_github_annotations(repo):
     assert out.count("\n") == 1 and "%0A" in out
 
 
-def test_sarif(repo):
-    log = json.loads(
-        repo.stage({"a ñ/CLAUDE.md": "\n@gone.md"}).run("check", "--format", "sarif").out
-    )
+def sarif(repo, command="check"):
+    log = json.loads(repo.run(command, "--format", "sarif").out)
+    assert log["version"] == "2.1.0"
     [run] = log["runs"]
-    [result] = run["results"]
-    assert log["version"] == "2.1.0" and run["tool"]["driver"]["rules"] == [{"id": "broken-import"}]
-    assert (result["ruleId"], result["level"]) == ("broken-import", "error")
+    return run["tool"]["driver"]["rules"], run["results"]
+
+
+def gitlab(repo, command="check", **options):
+    return json.loads(repo.run(command, "--format", "gitlab", **options).out)
+
+
+def test_sarif(repo):
+    [rule], [result] = sarif(repo.stage({"a ñ/CLAUDE.md": "\n@gone.md"}))
+    code = gates.load("context-refs").codes["broken-import"]
+    assert (rule["id"], result["ruleId"], result["level"]) == (*["broken-import"] * 2, "error")
+    assert code.cause in rule["shortDescription"]["text"]
+    assert rule["fullDescription"] == {"text": code.why} and code.mend in rule["help"]["markdown"]
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "a%20%C3%B1/CLAUDE.md"},
-        "region": {"startLine": 2, "startColumn": 1},
+        "region": {"startLine": 2, "startColumn": 1, "endLine": 2},
     }
+
+
+def test_sarif_describes_a_code_that_any_hook_has(repo):
+    [rule], [result] = sarif(repo.stage({"CLAUDE.md": "a".encode("utf-16")}), "context-refs")
+    assert rule["id"] == "unreadable" and "cannot be turned down" in rule["help"]["text"]
+    assert result["locations"][0]["physicalLocation"]["region"]["startLine"] == 1
+
+
+def test_gitlab_names_files_from_the_top_of_the_repository(repo):
+    assert gitlab(repo) == []
+    repo.stage({f"sub/{SETTINGS}": "", "sub/CLAUDE.md": "\n@gone.md", "sub/a/AGENTS.md": ""})
+    first, second = gitlab(repo, cwd="sub")
+    assert (first["check_name"], first["severity"]) == ("broken-import", "major")
+    assert first["location"] == {"path": "sub/CLAUDE.md", "lines": {"begin": 2}}
+    assert second["location"] == {"path": "sub/a/AGENTS.md", "lines": {"begin": 1}}
+    assert "gone.md" in first["description"] and "\n" not in first["description"]
+
+
+def test_fingerprints_differ_and_outlast_a_moved_line_and_a_new_size(repo):
+    def prints(size, text):
+        repo.stage({"AGENTS.md": sized(size), "CLAUDE.md": f"@AGENTS.md\n\n{text}"})
+        found = [each["fingerprint"] for each in gitlab(repo)]
+        assert found == [each["partialFingerprints"]["contextGates/v1"] for each in sarif(repo)[1]]
+        return found
+
+    old = prints(9_000, "[a](x.md)\n\n[a](x.md)\n")
+    new = prints(9_500, "[new](x.md)\n\n  [a](x.md)\n\ntext\n\n[a](x.md)\n")
+    assert len(set(old)) == 3 and len(set(new)) == 4 and [new[0], *new[2:]] == old
+
+
+MARKUP = "a[x](y)<b>{0}$1$*_www.b.c"
+
+
+def shown_by_markdown(source):
+    html = pyromark.html(
+        source, options=pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_MATH
+    )
+    assert "<a " not in html and "<b>" not in html and "math" not in html
+    return unescape(html)
+
+
+def test_a_name_stays_text_in_sarif_and_in_the_markdown_report(repo):
+    _, [result] = sarif(repo.stage({f"{MARKUP}/AGENTS.md": ""}))
+    assert r"a\[x\](y)<b>{{0}}" in result["message"]["text"]
+    assert MARKUP in shown_by_markdown(result["message"]["markdown"].format())
+    report = repo.run("report", "--tool", "codex", "--format", "markdown")
+    assert MARKUP in shown_by_markdown(report.out)
+
+
+def test_annotations_name_the_real_file_on_a_narrow_console(repo):
+    repo.stage({"é配色/AGENTS.md": ""})
+    result = repo.spawn(GATE, "--format", "github", PYTHONIOENCODING="cp1252")
+    assert result.out.startswith("::error file=é配色/AGENTS.md,")
 
 
 @pytest.mark.parametrize(
     "command",
     [
-        *([GATE, "--format", form] for form in ("text", "json", "github", "sarif")),
+        *([GATE, "--format", form] for form in FORMATS),
         *(["report", "--tool", "codex", "--format", form] for form in ("text", "markdown", "json")),
         [GATE, "--fix"],
     ],

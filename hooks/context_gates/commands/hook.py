@@ -31,7 +31,7 @@ def _run(gate_id: str, argv: Sequence[str]) -> int:
         if request.strict or not is_excused or isinstance(error, UsageError):
             raise
         console.warn(gate.id, f"skipped: {describe(error)}")
-        console.out(output.render([], request.format))
+        output.show([], request.format)
         return 0
 
 

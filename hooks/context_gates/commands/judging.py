@@ -1,10 +1,11 @@
-"""Runs gates and prints their verdict: what a single hook, `hook` and `check` have in common."""
+"""Runs gates and prints their verdict: what a single hook, `commit` and `check` have in common."""
 
 from collections.abc import Sequence
 
 from context_gates import gates
 from context_gates.repository.git import Repository
-from context_gates.verdict import console, output, policy, session
+from context_gates.verdict import console, newness, output, policy, session
+from context_gates.verdict.formats import Origin
 from context_gates.verdict.gate import Gate
 from context_gates.verdict.policy import Verdict
 from context_gates.verdict.request import Request
@@ -23,8 +24,8 @@ def judge(program: str, chosen: Sequence[Gate], request: Request, *, notes: bool
             verdict = verdict._replace(findings=fix(run, verdict.findings))
             if verdict.left_out:
                 run.remarks.append("--fix left the old findings; add --no-baseline --no-only-new")
-    shown = [finding for finding in verdict.findings if notes or finding.severity != "note"]
-    console.out(output.render(shown, request.format, repo.prefix))
+        shown = [finding for finding in verdict.findings if notes or finding.severity != "note"]
+        output.show(shown, request.format, Origin(repo.prefix, chosen, newness.contexts(run.tree)))
     for remark in dict.fromkeys(run.remarks):
         console.warn(program, remark)
     return verdict

@@ -90,8 +90,9 @@ class Change:
 
 def merge_base(repo: Repository, given: str | None) -> str | None:
     """The commit that the branch is judged against, if a flag or the environment names one."""
-    # `pre-commit run --to-ref` checks nothing out. A pull request's merge commit holds that ref.
-    if (head := os.environ.get("PRE_COMMIT_TO_REF")) and not repo.contains(head):
+    # `pre-commit run --to-ref` checks nothing out. A pull request's merge commit will also do.
+    head = os.environ.get("PRE_COMMIT_TO_REF")
+    if head and (repo.commit(head) or "") not in (repo.head, repo.commit("HEAD^2")):
         raise UsageError(f"--to-ref {head} is not checked out; run `git checkout {head}` first")
     ref = given or next(filter(None, map(os.environ.get, _BASE_VARIABLES)), None)
     return repo.merge_base(ref) if ref else None

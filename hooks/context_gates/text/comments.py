@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from context_gates.text import kinds, markdown
 from context_gates.text.markdown import Span
 
-_STRING = r""""(?:[^"\\\n]|\\.){0,500}"|'(?:[^'\\\n]|\\.){0,500}'"""
+# An apostrophe in a word opens no string.
+_STRING = r""""(?:[^"\\\n]|\\.){0,500}"|(?<!\w)'(?:[^'\\\n]|\\.){0,500}'"""
 # A template that closes on its line is a string. A longer one may be CSS with comments.
 _CODE = (
     rf"{_STRING}|`[^`\n]{{0,500}}`|\w://"

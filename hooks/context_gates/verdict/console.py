@@ -29,7 +29,8 @@ def _escape(character: str) -> str:
 
 
 def markdown_cell(text: str) -> str:
-    return re.sub(r"[\\|`*_<>\[\]&~]", r"\\\g<0>", printable(text))
+    """The text as Markdown that shows just that: no markup, formula or link."""
+    return re.sub(r"[\\|`*_<>\[\]&~$]|:(?=//)|(?<=www)\.", r"\\\g<0>", printable(text))
 
 
 def to_json(document: object) -> str:
@@ -52,9 +53,9 @@ def can_show(text: str) -> bool:
     return text.encode(encoding, "replace").decode(encoding) == text
 
 
-def out(lines: Iterable[str]) -> None:
-    """Print lines that are already safe."""
-    _write(sys.stdout, lines)
+def out(lines: Iterable[str], *, utf8: bool = False) -> None:
+    """Print lines that are already safe. A program reads UTF-8, whatever the console shows."""
+    _write(sys.stdout, lines, "utf-8" if utf8 else None)
 
 
 def say(line: str) -> None:
@@ -65,13 +66,13 @@ def warn(program: str, message: str) -> None:
     _write(sys.stderr, [printable(f"{program}: {message}")])
 
 
-def _write(stream: TextIO | None, lines: Iterable[str]) -> None:
+def _write(stream: TextIO | None, lines: Iterable[str], encoding: str | None = None) -> None:
     text = "".join(f"{line}\n" for line in lines)
     if stream is None or not text:
         return
     try:
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
         stream.write(text)
         stream.flush()
     except BrokenPipeError:

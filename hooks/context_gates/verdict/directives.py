@@ -11,14 +11,15 @@ from context_gates.text.encoding import decode
 from context_gates.text.errors import Unreadable
 from context_gates.text.lines import Lines
 from context_gates.text.words import nearest
-from context_gates.verdict.findings import UNREADABLE, UNUSED_IGNORE, Finding
+from context_gates.verdict.findings import UNUSED_IGNORE, Finding
 
 MARK = "context-gates:"
 
 _COLOR_MARK = "raw-colors:"  # it stands for `raw-color`, and is never reported as unused
+# After a comma any word is a code. After a space, a word without a hyphen starts the reason.
 _DIRECTIVE = (
-    rf"(?P<mark>{MARK}|{_COLOR_MARK})[ \t]*ignore(?P<reach>-next-line|-file)?(?!\w|-\w)"
-    r"(?P<codes>(?:[ \t,]+(?:\w+-)*\w+)*)"
+    rf"(?<!`)(?P<mark>{MARK}|{_COLOR_MARK})[ \t]*ignore(?P<reach>-next-line|-file)?(?!\w|-\w)"
+    r"(?P<codes>[ \t]+(?:\w+-)*\w+(?:[ \t]*,[ \t]*(?:\w+-)*\w+|[ \t]+(?:\w+-)+\w+)*)?"
 )
 
 
@@ -31,11 +32,6 @@ class Directive(NamedTuple):
     #: The line that it excuses, or None for the whole file.
     line: int | None
     must_be_used: bool = True
-
-    def excuses(self, finding: Finding) -> bool:
-        if finding.code != self.code or self.code == UNREADABLE:
-            return False
-        return self.line is None or self.line in (finding.line, finding.last_line)
 
 
 def read(tree: Tree, path: str) -> list[Directive]:
@@ -61,7 +57,7 @@ def _directives(path: str, text: str) -> Iterator[Directive]:
             if found["mark"] == _COLOR_MARK:
                 yield Directive(path, place, "raw-color", line, must_be_used=False)
             else:
-                codes = found["codes"].replace(",", " ").split() or [""]
+                codes = (found["codes"] or "").replace(",", " ").split() or [""]
                 yield from (Directive(path, place, code, line) for code in codes)
 
 

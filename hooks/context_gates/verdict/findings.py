@@ -23,6 +23,8 @@ class Code(NamedTuple):
     cause: str
     mend: str
     why: str
+    #: False if a comment must not excuse it, as in a file that may not be edited.
+    is_excusable: bool = True
 
 
 #: Any gate may report these.
@@ -33,6 +35,7 @@ COMMON_CODES = {
         "or is past a limit",
         mend="Follow the hint, or exclude the file",
         why="A pass has to mean that the file was looked at.",
+        is_excusable=False,
     ),
     UNUSED_IGNORE: Code(
         "warning",
@@ -79,7 +82,7 @@ class Finding(NamedTuple):
     only_if_new: bool = False
     #: It follows from another finding. It is recorded and compared, but never shown.
     is_implied: bool = False
-    # The policy fills these in.
+    # The policy fills these in. A check sets `new` for a finding about the change itself.
     gate: str = ""
     severity: Severity = "error"
     new: bool | None = None

@@ -24,11 +24,11 @@ def were_there(now: list[Finding], tree: Tree, before: list[Finding], diff: Diff
     """The positions in `now` of the findings that `before` accounts for, each at most once."""
     context, old_context = contexts(tree), contexts(diff.before)
     spare: dict[Identity, Counter[str]] = defaultdict(Counter)
-    sizes = {}
+    sizes: dict[Identity, int] = {}
     for old in before:
         for identity in identities(old):
             spare[identity][old_context(old)] += 1
-            sizes[identity] = _weight(old)
+            sizes[identity] = max(_weight(old), sizes.get(identity, 0))
 
     found: set[int] = set()
     known = [known_as(finding, sizes, [diff]) for finding in now]

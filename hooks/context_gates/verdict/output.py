@@ -1,14 +1,17 @@
-"""Findings in the format that was asked for. Only that format's module is imported."""
+"""Prints findings in the format that was asked for. Only that format's module is imported."""
 
 from collections.abc import Sequence
 from importlib import import_module
 
-from context_gates.verdict import formats
+from context_gates.verdict import console, formats
 from context_gates.verdict.findings import Finding
+from context_gates.verdict.formats import Origin
 
-FORMATS = ("text", "json", "github", "sarif")
+FORMATS = ("text", "json", "github", "gitlab", "sarif")
+
+_NOWHERE = Origin()
 
 
-def render(findings: Sequence[Finding], form: str, prefix: str = "") -> list[str]:
+def show(findings: Sequence[Finding], form: str, origin: Origin = _NOWHERE) -> None:
     module = import_module(f"{formats.__name__}.{form}")
-    return list(module.render(findings, formats.Origin(prefix)))
+    console.out(module.render(findings, origin), utf8=form != "text")

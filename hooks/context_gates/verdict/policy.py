@@ -3,38 +3,18 @@
 exclude -> directives -> severity -> newness -> baseline -> --strict
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from context_gates.repository.change import Diff
 from context_gates.settings.model import Policy
-from context_gates.text.errors import Inactive, Unreadable
+from context_gates.text.errors import Inactive
 from context_gates.text.words import listing
-from context_gates.verdict import baseline, directives, newness, scope
-from context_gates.verdict.directives import Directive
-from context_gates.verdict.findings import (
-    BASELINE_GREW,
-    COMMON_CODES,
-    UNREADABLE,
-    Finding,
-    distinct,
-    unreadable,
-)
+from context_gates.verdict import baseline, excuses, newness, scope
+from context_gates.verdict.checks import Outcome, code_of, run_checks
+from context_gates.verdict.findings import BASELINE_GREW, UNREADABLE, Finding, distinct
 from context_gates.verdict.gate import Gate, Run
 from context_gates.verdict.request import Request
-
-
-class Outcome(NamedTuple):
-    """What one gate's check came to."""
-
-    gate: Gate
-    run: Run
-    yielded: list[Finding]
-    #: The files that it read and that may hold a directive.
-    commented: set[str]
-    #: Whether it, or a gate before it, has read a file that the change touches.
-    saw_change: bool
 
 
 class Verdict(NamedTuple):
@@ -55,83 +35,15 @@ def judge(gates: Sequence[Gate], run: Run, request: Request) -> Verdict:
     return Verdict(shown, len(found) - len(shown), inactive)
 
 
-def run_checks(gates: Sequence[Gate], run: Run) -> tuple[list[Outcome], dict[str, Inactive]]:
-    outcomes, inactive = [], {}
-    commented: set[str] = set()
-    # The gates for the whole project share what they read, so those go first and share a record.
-    for gate in sorted(gates, key=lambda gate: gate.picks_files):
-        try:
-            outcomes.append(_check(gate, run, set() if gate.picks_files else commented))
-        except Inactive as reason:
-            inactive[gate.id] = reason
-    return outcomes, inactive
-
-
-def _check(gate: Gate, run: Run, commented: set[str]) -> Outcome:
-    def on_read(path: str, data: bytes) -> None:
-        if directives.MARK.encode() in data:
-            commented.add(path)
-
-    own = scope.of(gate, run)
-    run.tree.on_read = on_read
-    yielded: list[Finding] = []
-    try:
-        yielded.extend(gate.check(own))
-    except Unreadable as error:
-        yielded.append(unreadable(error)._replace(unjudged=("the other files",)))
-    finally:
-        run.tree.on_read = lambda path, data: None
-    has_news = bool(yielded or commented)
-    saw_change = has_news and not run.change.diff.paths.isdisjoint(run.tree.judged)
-    return Outcome(gate, own, distinct(yielded), commented, saw_change)
-
-
 def apply_settings(outcomes: list[Outcome], request: Request) -> dict[str, list[Finding]]:
     """By gate, the findings that stand after excludes, directives and severity."""
-    used: set[Directive] = set()
-    kept = [list(_not_excused(outcome, used)) for outcome in outcomes]
     standing = {}
-    for outcome, found in zip(outcomes, kept, strict=True):
+    for outcome, found in zip(outcomes, excuses.apply(outcomes), strict=True):
         gate, run = outcome.gate, outcome.run
-        found += _unused(outcome, used)
         wanted = (f for f in found if gate.picks_files or scope.is_about_names(f, run))
         rated = (_rated(f._replace(gate=gate.id), gate, run, request) for f in wanted)
         standing[gate.id] = list(filter(None, rated))
     return standing
-
-
-def _directives(run: Run, path: str) -> list[Directive]:
-    return run.shared((Directive, path), lambda: directives.read(run.tree, path))
-
-
-def _not_excused(outcome: Outcome, used: set[Directive]) -> Iterator[Finding]:
-    run = outcome.run
-    by_path = defaultdict(list)
-    for finding in outcome.yielded:
-        by_path[finding.path].append(finding)
-    for path in (path for path in by_path if not run.excluded(path)):
-        by_line = defaultdict(list)
-        for directive in _directives(run, run.tree.followed(path)):
-            by_line[directive.line].append(directive)
-        for finding in by_path[path]:
-            near = (
-                each for line in (None, finding.line, finding.last_line) for each in by_line[line]
-            )
-            excusing = [each for each in near if each.excuses(finding)]
-            used.update(excusing)
-            yield from () if excusing else [finding]
-
-
-def _unused(outcome: Outcome, used: set[Directive]) -> Iterator[Finding]:
-    """A gate speaks only of its own codes, and of those that no gate has."""
-    gate, run = outcome.gate, outcome.run
-    registry = run.settings.registry
-    for path in sorted(outcome.commented - run.unjudged):
-        for each in _directives(run, path) if run.is_named(path) and not run.excluded(path) else ():
-            if each.must_be_used and each not in used:
-                is_ours = each.code in gate.codes or each.code in COMMON_CODES
-                if is_ours or each.code not in registry.codes():
-                    yield directives.unused(each, registry)
 
 
 def _rated(finding: Finding, gate: Gate, run: Run, request: Request) -> Finding | None:
@@ -139,7 +51,7 @@ def _rated(finding: Finding, gate: Gate, run: Run, request: Request) -> Finding 
     if finding.code != UNREADABLE:
         level = run.settings.at(finding.path).level(gate.id, finding.code)
     if level is None:
-        level = (gate.codes.get(finding.code) or COMMON_CODES[finding.code]).severity
+        level = code_of(finding, gate).severity
         if level == "error" and (gate.is_advice or not scope.is_chosen(gate, run, request)):
             level = "warning"
     return None if level == "off" else finding._replace(severity=level)
@@ -150,11 +62,13 @@ def _placed(found: list[Finding], outcome: Outcome, request: Request) -> list[Fi
     change = outcome.run.change
     if not found or not change.exists:
         return found
+    unsure = [finding for finding in found if not finding.new]
     old: set[int] = set()
     for side in change.sides:
-        if len(old) < len(found):
-            old |= _were_there(found, outcome, side, request)
-    return [finding._replace(new=index not in old) for index, finding in enumerate(found)]
+        if len(old) < len(unsure):
+            old |= _were_there(unsure, outcome, side, request)
+    placed = (finding._replace(new=index not in old) for index, finding in enumerate(unsure))
+    return [*placed, *(finding for finding in found if finding.new)]
 
 
 def _were_there(found: list[Finding], outcome: Outcome, side: Diff, request: Request) -> set[int]:
@@ -166,6 +80,8 @@ def _were_there(found: list[Finding], outcome: Outcome, side: Diff, request: Req
     for earlier in scope.earlier_runs(run, side, found):
         outcomes, inactive = run_checks([gate], earlier)
         if not inactive:
+            # Another gate may have read a file for it, and so its directives are not seen anew.
+            outcomes[0].commented.update(filter(None, map(side.origin, outcome.commented)))
             before = apply_settings(outcomes, request)[gate.id]
             break
 

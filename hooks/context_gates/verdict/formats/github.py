@@ -19,13 +19,11 @@ def _annotation(finding: Finding, prefix: str) -> str:
         "title": f"{finding.gate} [{finding.code}]",
     }
     listed = ",".join(
-        f"{name}={_percent_escape(str(value)).replace(':', '%3A').replace(',', '%2C')}"
-        for name, value in properties.items()
-        if value
+        f"{name}={_escaped(str(value), '%:,')}" for name, value in properties.items() if value
     )
     level = "notice" if finding.severity == "note" else finding.severity
-    return f"::{level} {listed}::{_percent_escape(full_message(finding))}"
+    return f"::{level} {listed}::{_escaped(full_message(finding), '%')}"
 
 
-def _percent_escape(text: str) -> str:
-    return printable(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
+def _escaped(text: str, marks: str) -> str:
+    return printable(text.translate({ord(mark): f"%{ord(mark):02X}" for mark in f"{marks}\r\n"}))

@@ -1,42 +1,65 @@
 """SARIF 2.1.0, for code scanning."""
 
+import re
 from collections.abc import Iterator, Sequence
+from urllib.parse import quote
 
 from context_gates import __version__
 from context_gates.text import paths
-from context_gates.verdict.console import to_json
+from context_gates.verdict import explanation
+from context_gates.verdict.console import markdown_cell, to_json
 from context_gates.verdict.findings import Finding
-from context_gates.verdict.formats import Origin, full_message
+from context_gates.verdict.formats import Origin, fingerprinted, full_message
 
-_SARIF_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
+_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 
 
 def render(findings: Sequence[Finding], origin: Origin) -> Iterator[str]:
-    yield to_json(_sarif(findings, origin.prefix))
-
-
-def _sarif(findings: Sequence[Finding], prefix: str) -> dict[str, object]:
-    rules = [{"id": code} for code in sorted({finding.code for finding in findings})]
+    rules = [_rule(code, origin) for code in sorted({finding.code for finding in findings})]
     run = {
         "tool": {"driver": {"name": "context-gates", "version": __version__, "rules": rules}},
         "columnKind": "unicodeCodePoints",
-        "results": [_sarif_result(finding, prefix) for finding in findings],
+        "results": [_result(*each, origin) for each in fingerprinted(findings, origin)],
     }
-    return {"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}
+    yield to_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
 
 
-def _sarif_result(finding: Finding, prefix: str) -> dict[str, object]:
-    from urllib.parse import quote
+def _rule(code: str, origin: Origin) -> dict[str, object]:
+    meanings = explanation.meanings(code, origin.gates).values()
+    paragraphs = "\n\n".join(explanation.paragraphs(code, origin.gates))
+    return {
+        "id": code,
+        "shortDescription": _message(" Or: ".join(f"{each.cause}." for each in meanings)),
+        "fullDescription": _message(" ".join(each.why for each in meanings)),
+        "help": _message(paragraphs, markdown=paragraphs),
+        "defaultConfiguration": {"level": next(iter(meanings)).severity},
+    }
 
+
+def _result(finding: Finding, fingerprint: str, origin: Origin) -> dict[str, object]:
+    # Code scanning shows no result that lacks a region, so a whole file is its first line.
+    line = finding.line or 1
     location = {
-        "artifactLocation": {"uri": quote(paths.to_git(prefix + finding.path))},
-        # Code scanning shows no result that lacks a region, so a whole file is its first line.
-        "region": {"startLine": finding.line or 1, "startColumn": finding.column or 1},
+        "artifactLocation": {"uri": quote(paths.to_git(origin.prefix + finding.path))},
+        "region": {
+            "startLine": line,
+            "startColumn": finding.column or 1,
+            "endLine": finding.last_line or line,
+        },
     }
+    text = full_message(finding)
     return {
         "ruleId": finding.code,
         "level": finding.severity,
-        "message": {"text": full_message(finding)},
+        "message": _message(text, markdown="\n\n".join(map(markdown_cell, text.split("\n")))),
         "locations": [{"physicalLocation": location}],
+        # Not `primaryLocationLineHash`: GitHub's upload works that out, and warns of any other.
+        "partialFingerprints": {"contextGates/v1": fingerprint},
         "properties": {"gate": finding.gate, **finding.data},
     }
+
+
+def _message(text: str, **formatted: str) -> dict[str, str]:
+    """Even in plain text, SARIF takes `[a](b)` for a link and `{0}` for a placeholder."""
+    forms = {"text": re.sub(r"[\\\[\]]", r"\\\g<0>", text), **formatted}
+    return {name: re.sub("[{}]", r"\g<0>\g<0>", form) for name, form in forms.items()}
