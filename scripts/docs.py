@@ -1,10 +1,12 @@
 """Rewrites the files that are generated from the source. With --check, only names stale ones."""
 
+import json
 import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
 
+import docs_schema
 from context_gates import gates
 from context_gates.verdict.findings import COMMON_CODES, Code
 
@@ -32,7 +34,9 @@ def with_tables(page: str) -> str:
 
 
 def generated() -> dict[Path, str]:
-    return {path: with_tables(path.read_text("utf-8")) for path in PROJECT.glob("docs/*.md")}
+    pages = {path: with_tables(path.read_text("utf-8")) for path in PROJECT.glob("docs/*.md")}
+    schema = json.dumps(docs_schema.of_settings(gates.REGISTRY), indent=2)
+    return {**pages, PROJECT / "docs/settings.schema.json": f"{schema}\n"}
 
 
 def main() -> int:
