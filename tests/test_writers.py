@@ -1,0 +1,109 @@
+"""Commands that write, as real processes: at once, killed, and while another holds the lock."""
+
+import errno
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from context_gates.repository.git import Repository
+from context_gates.text import limits
+from support import BASELINE, SETTINGS
+
+SCRIPTS = Path(sys.executable).parent
+FEATURES = ("one", "two", "three")
+ENTRIES = [
+    f"- [{slug} · 2020-01-0{day}] Note {day} of {slug}.\n" for slug in FEATURES for day in "12"
+]
+RULES = {f".claude/rules/{n}.md": f'---\npaths: ["api/**"]\n---\nRule {n}.\n' for n in range(3)}
+FILES = {
+    SETTINGS: '[[memory.logs]]\nhot = "log.md"\narchive = "archive.md"\n',
+    "log.md": "# Log\n\n" + "".join(ENTRIES),
+    "api/AGENTS.md": "# API\n",
+    "web/AGENTS.md": "# Web\n",
+    **RULES,
+}
+WRITERS = [
+    *(["context-gates", "trim", "--feature", slug] for slug in FEATURES),
+    *[["context-gates", "migrate-rules"]] * 2,
+    ["agents-md-sibling", "--fix"],
+    ["context-gates", "baseline"],
+    ["context-gates", "init", "--repo", "x", "--rev", "y"],
+]
+#: Dies at the moment when a file's new content is whole, but not yet in its place.
+DYING = """
+import os, runpy, signal, sys
+os.replace = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+runpy.run_path(sys.argv.pop(1), run_name="__main__")
+"""
+
+
+def start(repo, program, *args):
+    return subprocess.Popen(
+        [SCRIPTS / program, *args], cwd=repo.path, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    )
+
+
+def assert_all_is_done(repo):
+    assert [repo.read("archive.md").count(entry) for entry in ENTRIES] == [1] * len(ENTRIES)
+    assert repo.read("log.md").split() == ["#", "Log"]
+    assert repo.read("api/AGENTS.md") == "# API\n\nRule 0.\n\nRule 1.\n\nRule 2.\n"
+    assert repo.read("api/CLAUDE.md") == repo.read("web/CLAUDE.md") == "@AGENTS.md\n"
+    assert repo.read(".pre-commit-config.yaml").count("id: claude-md-size") == 1
+    assert json.loads(repo.read(BASELINE))["findings"]
+    assert list(repo.path.rglob("*.tmp")) == []
+
+
+def test_writers_that_race_lose_nothing(repo):
+    repo.commit(FILES)
+    for process in [start(repo, *writer) for writer in WRITERS]:
+        said = process.communicate()[1]
+        assert process.returncode == ("--fix" in process.args), said
+    assert_all_is_done(repo)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there is no SIGKILL")
+@pytest.mark.parametrize("writer", [WRITERS[0], *WRITERS[-4:]], ids=lambda writer: writer[1])
+def test_a_killed_writer_leaves_neither_a_file_nor_the_lock(repo, writer):
+    result = repo.commit(FILES).spawn(sys.executable, "-c", DYING, SCRIPTS / writer[0], *writer[1:])
+    assert result.code == -signal.SIGKILL
+    assert repo.git("status", "--porcelain", "--ignored") == ""
+    assert repo.run("baseline", "--prune").code == 0 and list(repo.path.rglob("*.tmp")) == []
+
+
+def test_only_writers_wait_for_the_lock(repo, monkeypatch):
+    monkeypatch.setattr(limits, "LOCK_SECONDS", 0)
+    with Repository(str(repo.commit(FILES).path)) as holder:
+        holder.lock()
+        for writer in WRITERS:
+            result = repo.run(*writer[writer[0] == "context-gates" :])
+            assert result.code == 2 and "still writing" in result.err
+        for reader in (["check"], ["report"], [*WRITERS[-1][1:], "--dry-run"]):
+            assert repo.run(*reader).code < 2
+    assert repo.git("status", "--porcelain") == ""
+
+
+def failing_from_git_folder(monkeypatch, number):
+    def replace(source, target, real=os.replace):
+        if ".git" in Path(source).parts:
+            raise OSError(number, os.strerror(number))
+        real(source, target)
+
+    monkeypatch.setattr(os, "replace", replace)
+
+
+def test_git_s_folder_may_be_on_another_device(repo, monkeypatch):
+    failing_from_git_folder(monkeypatch, errno.EXDEV)
+    repo.commit(FILES).write({f".{BASELINE}.context-gates.tmp": "a killed writer's"})
+    assert repo.run("baseline").code == 0 and repo.git("status", "--porcelain") == f"?? {BASELINE}"
+
+
+def test_a_write_that_fails_is_said_and_leaves_nothing(repo, monkeypatch):
+    failing_from_git_folder(monkeypatch, errno.ENOSPC)
+    result = repo.commit(FILES).run("baseline")
+    assert result.code == 2 and "could not be written" in result.err
+    assert repo.git("status", "--porcelain") == "" and list(repo.path.rglob("*.tmp")) == []
