@@ -143,3 +143,143 @@ def test_a_baseline_that_is_not_understood_is_an_error_and_is_kept(repo, content
         assert result.code == 2 and BASELINE in result.err
         assert "upgrade" in result.err or "git rm" in result.err
     assert repo.git("status", "--porcelain") == ""
+
+
+SIZE = "claude-md-size"
+SIBLING = "agents-md-sibling"
+
+
+def test_a_size_that_has_shrunk_cannot_creep_back(repo):
+    record(repo, {"AGENTS.md": sized(9_000)}).commit({"AGENTS.md": sized(8_500)})
+    finding = repo.stage({"AGENTS.md": sized(8_501)}).only(SIZE)
+    assert (finding["severity"], finding["new"]) == ("error", True)
+    assert "this change makes it worse" in finding["message"]
+
+
+def test_a_mended_fault_cannot_return(repo):
+    record(repo, {"CLAUDE.md": "@gone.md"}).commit({"CLAUDE.md": ""})
+    assert "brings it back" in repo.stage({"CLAUDE.md": "@gone.md"}).only("check")["message"]
+
+
+@pytest.mark.parametrize("change", [{"b/AGENTS.md": ""}, {"AGENTS.md": sized(9_001)}])
+def test_a_change_that_records_its_own_fault_gets_a_warning(repo, change):
+    record(repo, {"AGENTS.md": sized(9_000)}).git("checkout", "-qb", "topic")
+    repo.stage(change).run("baseline")
+    finding = repo.stage().only("check", "--strict")
+    assert (finding["code"], finding["severity"]) == ("baseline-grew", "warning")
+    assert (finding["path"], finding["data"]["path"]) == (BASELINE, *change)
+    assert repo.only("check", "--severity", "baseline-grew=error")["severity"] == "error"
+    assert repo.codes("check", "--severity", "baseline-grew=off") == []
+    assert repo.commit().codes("check") == []
+    assert repo.codes("check", "--base", "main") == [("baseline-grew", BASELINE)]
+
+
+@pytest.mark.parametrize("old", [None, "<<<<<<<"])
+def test_the_change_that_creates_or_repairs_it_gets_none(repo, old):
+    repo.commit({BASELINE: old}).stage({BASELINE: None, "a/AGENTS.md": ""}).run("baseline")
+    assert repo.stage().codes("check") == []
+
+
+def test_a_merge_may_bring_a_fault_with_its_record(repo):
+    record(repo, {"a/AGENTS.md": ""}).git("checkout", "-qb", "topic")
+    record(repo, {"b/AGENTS.md": ""}).git("checkout", "-q", "main")
+    repo.commit({"x": ""}).git("merge", "--no-commit", "topic")
+    assert repo.codes("commit") == []
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_it_follows_a_rename_and_prune_rewrites_the_path(repo, is_committed):
+    record(repo, {"a/AGENTS.md": sized(17_000, "[x](gone.md)\n")}).git("mv", "a", "b")
+    result = repo.run("check", "--strict")
+    assert (result.code, result.out) == (0, "") and "baseline --prune" in result.err
+    before = repo.read(BASELINE)
+    (repo.commit() if is_committed else repo).run("baseline", "--prune")
+    assert repo.read(BASELINE) == before.replace('"a/', '"b/') != before
+    assert repo.stage().codes("check") == repo.commit().codes("check") == []
+
+
+def test_a_copy_is_not_excused_with_its_original(repo):
+    record(repo, {"a/AGENTS.md": "Rules"}).stage({"b/AGENTS.md": "Rules"})
+    assert repo.codes(SIBLING) == [("missing-sibling", "b/AGENTS.md")]
+
+
+@pytest.mark.parametrize("is_recorded", [True, False])
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a/AGENTS.md": sized(17_000)},
+        {"a/AGENTS.md": sized(17_000), "a/CLAUDE.md": "Text"},
+        {"a/AGENTS.md": sized(17_000), "a/CLAUDE.md": "Text\r\n"},
+        {"AGENTS.md": "Rules", "CLAUDE.md": sized(21_000, "a\n" * 300)},
+    ],
+)
+def test_fix_does_not_trip_a_size_that_was_too_large_before(repo, files, is_recorded):
+    if is_recorded:
+        record(repo, files)
+    else:
+        repo.commit({**files, SETTINGS: "only-new = true"})
+    repo.run(SIBLING, "--fix", "--no-baseline", "--no-only-new")
+    assert repo.stage().git("status", "--porcelain") and repo.codes("commit") == []
+    assert not is_recorded or repo.commit().codes("check") == []
+
+
+def test_a_chain_that_one_file_causes_is_one_finding_but_each_is_recorded(repo):
+    files = {"a/AGENTS.md": sized(33_000), "a/b/AGENTS.md": "b", "a/c/AGENTS.md": "c"}
+    flag = "--pair-max-bytes=0"
+    assert repo.stage(files).codes(SIZE, flag) == [("chain-too-large", "a/AGENTS.md")]
+    record(repo, {}, flag).stage({"a/AGENTS.md": sized(32_768)})
+    assert repo.codes(SIZE, flag) == []
+
+
+def test_what_a_deleted_baseline_hid_is_reported(repo):
+    record(repo, DEBT).stage({BASELINE: None})
+    assert {code for code, _ in repo.codes("commit")} >= {"schema-violation", "missing-sibling"}
+    assert repo.codes("spec-json", PRE_COMMIT="1") == [("schema-violation", "a.spec.json")]
+    assert repo.codes("commit", "--only-new") == []
+
+
+def test_a_recorded_bad_schema_does_not_pass_a_new_spec_in_silence(repo):
+    record(repo, {"spec.schema.json": {"type": 1}, "a.spec.json": {}}).stage({"b.spec.json": {}})
+    result = repo.run("commit")
+    assert "not judged" in result.err and "b.spec.json" in result.err
+
+
+# As 0.1.0 read them. Every later release must.
+STORED_SETTINGS = """
+exclude = ["vendor/**"]
+
+[claude-md-size]
+agents-max-bytes = 8500
+chain-max-bytes = 0
+
+[context-refs]
+exclude = ["drafts"]
+
+[[spec-json.schemas]]
+files = ["*.spec.json"]
+schema = "spec.schema.json"
+
+[tokens]
+files = ["t.css"]
+prefix = "--ds-"
+
+[raw-colors]
+allow = ["#fff"]
+
+[memory]
+always = ["notes.md"]
+chars-per-token = 3.5
+
+[[memory.logs]]
+hot = "log.md"
+archive = "log-archive.md"
+keep-days = 30
+"""
+
+
+def test_a_project_as_0_1_0_left_it_is_green(repo):
+    files = {"notes.md": "", "log.md": "", "log-archive.md": "", "b.css": "a { color: #fff }"}
+    files |= {"vendor/AGENTS.md": "", "drafts/CLAUDE.md": "@gone.md"}
+    repo.commit({**DEBT, **files, SETTINGS: STORED_SETTINGS, BASELINE: STORED})
+    assert repo.codes("check", "--strict") == []
+    assert repo.run("baseline", "--prune").code == 0 and repo.read(BASELINE) == STORED

@@ -68,6 +68,30 @@ def test_the_first_commit_is_refused_mended_and_accepted(repo, release):
     assert status == 0 and "-x.css:1:9: warning: raw colour #f00: use var(--red)" in printed
 
 
+def test_a_new_warning_is_on_the_screen_and_an_old_one_is_not(project):
+    status, printed = commit(project.stage({"AGENTS.md": "See `pkg/old.py`.\n"}))
+    assert status == 0 and "pkg/old.py" in printed
+    status, printed = commit(project.stage({"AGENTS.md": "`pkg/new.py`\n\nSee `pkg/old.py`.\n"}))
+    assert status == 0 and "pkg/new.py" in printed and "pkg/old.py" not in printed
+    assert "pkg/old.py" in project.spawn("pre-commit", "run", "context-refs", "--all-files").out
+
+
+def test_a_branch_that_is_not_checked_out_does_not_pass(project):
+    project.git("checkout", "-qb", "side")
+    project.commit({"p/AGENTS.md": ""}).git("checkout", "-q", "main")
+    result = project.spawn("pre-commit", "run", "--from-ref", "main", "--to-ref", "side")
+    assert result.code == 1 and "git checkout side" in result.out
+
+
+def test_the_single_hook(repo, release):
+    pin = ("--repo", str(release.path), "--rev", release.git("rev-parse", "HEAD"))
+    repo.commit({**CLEAN, "old.spec.json": {"status": "old debt"}}).run("init", "--single", *pin)
+    repo.commit().spawn("pre-commit", "install")
+    repo.git("rm", "-q", "pkg/CLAUDE.md")
+    assert_refused(repo, "missing-sibling")
+    assert repo.spawn("git", "commit", "-m", "change", SKIP="agents-md-sibling").code == 0
+
+
 def test_commit_all_and_commit_of_a_path_judge_what_they_commit(project):
     project.write({"AGENTS.md": sized(8_001), "tokens.css": ""})
     assert_refused(project, "too-many-bytes", "-a")

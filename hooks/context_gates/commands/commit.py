@@ -14,5 +14,5 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     every_gate = gates.every()
     request = parser.parse_request(every_gate, argv)._replace(under_runner=True)
     skipped = {gate_id.strip() for gate_id in os.environ.get("SKIP", "").split(",")}
-    chosen = [gate for gate in every_gate if gate.id not in skipped]
+    chosen = [gate for gate in every_gate if skipped.isdisjoint((gate.id, PROGRAM))]
     return judging.exit_code(judging.judge(PROGRAM, chosen, request))

@@ -55,7 +55,9 @@ def _gather(tree: Tree, path: str | None, registry: Registry, files: list[str]) 
     if path is None:
         return {}
     files.append(path)
-    own: Table = _read(tree, path)
+    own: Table | None = _read(tree, path)
+    if own is None:
+        raise ValueError("it has no [tool.context-gates]")
     parent = _layers(own, registry)[0].values[Policy].get("extends")
     if parent in files:
         raise ValueError(f"`extends` leads back to {parent}")
@@ -69,6 +71,7 @@ def _gather(tree: Tree, path: str | None, registry: Registry, files: list[str]) 
 
 
 def _layers(document: Table, registry: Registry) -> list[Layer]:
+    _check_top_keys(document)
     policy = records.values(Policy, document, records.TOP, (*registry.tables, "overrides"))
     check_severity(policy.get("severity", {}), registry, "severity")
     overrides = document.get("overrides", [])
@@ -76,6 +79,16 @@ def _layers(document: Table, registry: Registry) -> list[Layer]:
         raise ValueError("overrides must be a list of tables: [[overrides]]")
     own = Layer({Policy: policy, **_tables(document, registry, "")})
     return [own, *(_override(entry, registry) for entry in overrides)]
+
+
+def _check_top_keys(value: object, is_top: bool = True) -> None:
+    """A line that is added at the end of the file lands in its last table."""
+    if isinstance(value, dict):
+        for key in () if is_top else value.keys() & {"extends", "only-new"}:
+            raise ValueError(f"`{key}` stands inside a table; move it above the first table")
+        value = list(value.values())
+    for inner in value if isinstance(value, list) else ():
+        _check_top_keys(inner, is_top=False)
 
 
 def _tables(document: Table, registry: Registry, where: str) -> dict[type, Table]:
@@ -112,6 +125,7 @@ def check_severity(levels: Mapping[str, str], registry: Registry, where: str) ->
         if not is_known:
             pairs = (f"{name}/{each}" for name, g in registry.gates.items() for each in g().codes)
             valid = [*pairs] if gate else [*registry.gates, *registry.codes()]
+            valid = [each for each in valid if each.endswith(f"/{code}")] or valid
             raise ValueError(records.unknown_key(key, valid, where))
         if code == "unreadable" and level != "error":
             raise ValueError(f"{where}: `unreadable` cannot be lowered; mend or exclude the file")

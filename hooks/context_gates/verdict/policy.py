@@ -4,11 +4,12 @@ exclude -> directives -> severity -> newness -> baseline -> --strict
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from context_gates.repository.change import Diff
 from context_gates.settings.model import Policy
-from context_gates.text.errors import Inactive
+from context_gates.text.errors import Fault, Inactive
 from context_gates.text.words import listing
 from context_gates.verdict import baseline, excuses, newness, scope
 from context_gates.verdict.checks import Outcome, code_of, run_checks
@@ -76,14 +77,6 @@ def _were_there(found: list[Finding], outcome: Outcome, side: Diff, request: Req
     is_unaffected = side is run.change.diff and side.only_edits and not outcome.saw_change
     if is_unaffected and not gate.picks_files:  # it read nothing that differs
         return set(range(len(found)))
-    before: list[Finding] = []
-    for earlier in scope.earlier_runs(run, side, found):
-        outcomes, inactive = run_checks([gate], earlier)
-        if not inactive:
-            # Another gate may have read a file for it, and so its directives are not seen anew.
-            outcomes[0].commented.update(filter(None, map(side.origin, outcome.commented)))
-            before = apply_settings(outcomes, request)[gate.id]
-            break
 
     def is_about_change(finding: Finding) -> bool:
         """A note or an unreadable file speaks of the files as they are, not of one fault."""
@@ -91,8 +84,22 @@ def _were_there(found: list[Finding], outcome: Outcome, side: Diff, request: Req
         is_general = code.severity == "note" if code else finding.code == UNREADABLE
         return is_general and not side.paths.isdisjoint((finding.path, *finding.related))
 
-    matched = newness.were_there(found, run.tree, before, side)
+    matched = newness.were_there(
+        found, run.tree, _found_before(found, outcome, side, request), side
+    )
     return {index for index in matched if not is_about_change(found[index])}
+
+
+def _found_before(
+    found: list[Finding], outcome: Outcome, side: Diff, request: Request
+) -> list[Finding]:
+    for earlier in scope.earlier_runs(outcome.run, side, found):
+        with suppress(Fault):  # a fault of the old settings must not block their mend
+            for old in run_checks([outcome.gate], earlier)[0]:
+                # It may not read these again, if another gate has done so for it.
+                old.commented.update(filter(None, map(side.origin, outcome.commented)))
+                return apply_settings([old], request)[old.gate.id]
+    return []
 
 
 def _beyond_baseline(found: list[Finding], run: Run) -> Iterator[Finding]:
