@@ -1,5 +1,9 @@
 import pytest
 
+from context_gates.memory.budget import meters
+from context_gates.memory.config import Log, Memory, Trigger
+from context_gates.repository.git import Repository
+from context_gates.repository.tree import staged_tree
 from support import SETTINGS, sized
 
 GATE = "memory-budget"
@@ -63,3 +67,48 @@ def test_an_aioson_folder_needs_no_settings(repo):
         ("log-too-large", f"{context}/bootstrap/current-state.md"),
         ("missing-file", f"{context}/project-pulse.md"),
     ]
+
+
+@pytest.mark.parametrize("text", ["汉字。", "かなカ", "한국어"])
+def test_a_cjk_character_is_a_token(repo, text):
+    finding = repo.stage({SETTINGS: MEMORY, "a.md": text * 667, "b.md": "four"}).only(GATE)
+    assert finding["data"]["actual"] == 2_002 and "Korean" in finding["hint"]
+
+
+TRIGGER = (
+    '[[memory.triggers]]\nname = "work"\nfiles = ["f/{feature}/*.md", "prd-{feature}.md", "x"]\n'
+)
+
+
+def test_a_trigger_is_capped_for_each_feature(repo):
+    files = {"f/a/d.md": 20, "prd-a.md": 17, "f/b/d.md": 36, "prd-c.md": 40, "x": 4}
+    repo.stage({SETTINGS: TRIGGER, **{path: sized(size) for path, size in files.items()}})
+    assert repo.codes(GATE) == []
+    found = repo.stage({SETTINGS: TRIGGER + "max-tokens = 10\n"}).findings(GATE)
+    assert [(f["code"], f["path"], f["data"]["actual"]) for f in found] == [
+        ("trigger-too-large", "f/a/d.md", 11),
+        ("trigger-too-large", "prd-c.md", 11),
+    ]
+    repo.run("baseline")
+    assert repo.commit().stage({"f/b/d.md": sized(37)}).only(GATE)["path"] == "f/b/d.md"
+
+
+def test_each_on_demand_file_is_capped_but_for_archives(repo):
+    files = {"fits.md": sized(100_000), "over.md": sized(100_001), "old.md": sized(100_001)}
+    repo.stage({SETTINGS: f'[memory]\non-demand = ["*.md"]\n{LOG}', **files})
+    assert repo.codes(GATE) == [("file-too-large", "over.md")]
+
+
+def test_each_tier_has_a_meter(repo):
+    memory = Memory(always=("a",), agents=("p",), rules=("r",), on_demand=("a", "r"))
+    memory = memory._replace(triggers=(Trigger("t", ("f-{feature}",), max_tokens=9),))
+    repo.stage({"a": sized(4), "p": sized(8), "r": sized(16), "f-x": sized(32), "log": sized(5)})
+    with Repository(str(repo.path)) as opened:
+        assert list(meters(staged_tree(opened), memory._replace(logs=(Log("log", "old"),)))) == [
+            ("always", 1, 2_000, "tokens"),
+            ("p", 3, 8_000, "tokens"),
+            ("rules", 4, 0, "tokens"),
+            ("trigger t: x", 8, 9, "tokens"),
+            ("on-demand r", 4, 25_000, "tokens"),
+            ("log", 5, 10_000, "bytes"),
+        ]

@@ -5,48 +5,58 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from context_gates.memory import entries, history, trimming
+from context_gates.memory import history, trimming
 from context_gates.memory.config import Log
+from context_gates.memory.parsing import parse
 
-ENTRY = st.tuples(
-    st.sampled_from(["", "[a · 2026-01-01] ", "[b - 2026-02-01] ", "[c | 2026-06-01] "]),
-    st.sampled_from(["x", "é y", "z\n  more", "w\n  - sub\n\n  ```\n  - code\n  ```"]),
-    st.sampled_from(["\n", "\n\n", "\n\n### Sub\n"]),
+ITEM = st.tuples(
+    st.just(b"- "),
+    st.sampled_from([b"", b"[a - 2026-01-01] ", b"[b - 2026-02-01] ", b"[c | 2026-06-01] "]),
+    st.sampled_from(
+        [b"x", b"\xe9", b"\xe8", b"z\n  more", b"w\n  - sub\n\n  ```\n  - code\n  ```"]
+    ),
 )
+SECTION = st.tuples(
+    st.just(b"## "),
+    st.sampled_from([b"2026-01-01", b"2/27/2026: \xe9", b"2/27/2026: \xe8", b"On June 1, 2026"]),
+    st.sampled_from(
+        [b"", b"\n- x\n- y", b"\n\n### 2026-01-02\nx\n---\ny", b"\n```\n## 2026-01-03\n```\n\n---"]
+    ),
+)
+
+
+def logs(entry, other):
+    gaps = st.sampled_from([b"\n", b"\n\n", other])
+    return st.lists(st.tuples(entry.map(b"".join), gaps), max_size=12)
+
+
+def trimmed(log, hot, archive):
+    hot, archive = parse("h", hot), parse("a", archive)
+    return trimming.move(log, hot, trimming.overdue(log, hot, archive, {"b"}), archive)
+
+
+def sources(data):
+    return Counter(entry.source.rstrip() for entry in parse("x", data).entries)
 
 
 @given(
-    st.lists(ENTRY, max_size=12),
-    st.sampled_from(["\n", "\r\n", "\r"]),
+    logs(ITEM, b"\n\n### Sub\n").map(lambda rest: [(b"- [d - 2026-03-01] x", b"\n"), *rest])
+    | logs(SECTION, b"\n\n# Group\n").map(lambda rest: [(b"## 2026-03-01", b"\n"), *rest]),
+    st.sampled_from([b"\n", b"\r\n", b"\r"]),
     st.integers(0, 300),
     st.booleans(),
 )
-def test_no_log_loses_or_doubles_an_entry(items, end, max_bytes, is_killed):
-    def trimmed(hot, archive):
-        hot, archive = entries.parse("h", hot), entries.parse("a", archive)
-        return trimming.move(
-            log, hot, trimming.overdue(log, hot, hot.entries, archive, {"b"}), archive
-        )
-
-    def texts(data):
-        return Counter(entry.text for entry in entries.parse("x", data).entries)
-
+def test_no_log_loses_or_doubles_a_byte_of_an_entry(written, end, max_bytes, is_killed):
     log = Log("h", "a", max_bytes=max_bytes)
-    original = (
-        "".join(f"- {tag}{body}{gap}" for tag, body, gap in items)
-        .rstrip("\n")
-        .replace("\n", end)
-        .encode()
-    )
-    outcome = trimmed(original, b"")
+    original = b"".join(entry + gap for entry, gap in written).rstrip(b"\n").replace(b"\n", end)
+    outcome = trimmed(log, original, b"")
     if is_killed:
-        outcome = trimmed(original, outcome.archive)
-    assert texts(original).total() == len(items)
-    assert texts(outcome.hot) + texts(outcome.archive) == texts(original)
-    assert all(original[each.start : each.end] in outcome.archive for each in outcome.moved)
-    assert b"[b" not in outcome.archive and outcome.hot.count(b"###") == original.count(b"###")
-    before, after = (
-        entries.parse("x", data).entries
-        for data in (original, outcome.hot + b"\n\n" + outcome.archive)
-    )
-    assert not list(history.dropped(before, after, set()))
+        outcome = trimmed(log, original, outcome.archive)
+
+    expected = Counter(entry.replace(b"\n", end) for entry, _ in written)
+    assert sources(outcome.hot) + sources(outcome.archive) == expected
+    assert all(each.source in outcome.archive for each in outcome.moved)
+    assert b"[b" not in outcome.archive
+    assert all(outcome.hot.count(word) == original.count(word) for word in (b"Sub", b"Group"))
+    after = [*parse("h", outcome.hot).pieces, *parse("a", outcome.archive).pieces]
+    assert history.dropped(parse("h", original).entries, after, set()) == []

@@ -110,3 +110,29 @@ def test_an_archive_that_is_not_safe_to_write_stops_the_run(repo, files):
     assert project(repo, A + D, days=1).commit(files).run("trim").code == 2
     assert repo.git("status", "--porcelain") == ""
     assert not (repo.path.parent / "log.md").exists()
+
+
+def test_an_archive_without_a_last_line_end(repo):
+    project(repo, B + D, days=1).write({"old/log.md": A.rstrip()}).run("trim")
+    assert repo.read("old/log.md") == A + B
+
+
+def test_entries_that_differ_only_in_a_stray_byte_are_both_kept(repo):
+    first, second = (f"- [a - 2026-01-01] {letter}\n".encode("latin-1") for letter in "éè")
+    project(repo, "", days=1).write({"old/log.md": first})
+    repo.write({"log.md": HEAD.encode() + second + D.encode()}).run("trim")
+    assert (repo.path / "old/log.md").read_bytes() == first + second
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({SETTINGS: ""}, "no log to trim"),
+        ({"log.md": None}, "does not exist"),
+        ({SETTINGS: '[[memory.logs]]\nhot = "a"\narchive = "a"'}, "its own archive"),
+        ({"features.md": "| slug |\n|---|\n"}, "`status` column"),
+    ],
+)
+def test_a_log_that_is_described_wrongly(repo, files, cause):
+    result = project(repo, A).write(files).run("trim")
+    assert result.code == 2 and cause in result.err

@@ -74,7 +74,7 @@ def memory(tree: Tree, settings: Settings) -> Memory:
     for log in given.logs:
         if log.hot == log.archive:
             raise Fault(f"{settings.source}: {log.hot} is its own archive; name another file")
-    if given.always or given.agents or given.logs or AIOSON not in tree.folders:
+    if not _is_aioson(tree, given):
         return given
     optional = [path for path in [f"{AIOSON}/dev-state.md"] if path in tree]
     rules = globs.select((".aioson/rules/*.md",), tree)
@@ -85,3 +85,13 @@ def memory(tree: Tree, settings: Settings) -> Memory:
         triggers=given.triggers or (_AIOSON_TRIGGER,),
         logs=(AIOSON_LOG,),
     )
+
+
+def logs(tree: Tree, settings: Settings) -> tuple[Log, ...]:
+    """As `memory(...).logs`, but it refuses nothing, so it serves for an earlier tree."""
+    given = settings[Memory]
+    return (AIOSON_LOG,) if _is_aioson(tree, given) else given.logs
+
+
+def _is_aioson(tree: Tree, given: Memory) -> bool:
+    return not (given.always or given.agents or given.logs) and bool(tree.under(AIOSON))

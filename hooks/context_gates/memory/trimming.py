@@ -1,18 +1,24 @@
-"""Which entries leave a hot log, and what the two files hold afterwards."""
+"""Which entries leave a hot log, and what the two files hold afterwards.
+
+Entries are compared by their bytes here, so that none is ever taken for another.
+"""
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Container
-from datetime import date
-from itertools import accumulate, pairwise, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
+from context_gates.memory import ages
 from context_gates.memory.config import Log
-from context_gates.memory.entries import Entry, Parsed, parse
+from context_gates.memory.entries import Entry
+from context_gates.memory.parsing import Parsed, parse, within
 from context_gates.text import paths
 from context_gates.text.errors import Unreadable
 from context_gates.text.lines import append_block, line_end
 from context_gates.verdict.findings import exceeds
+
+_UNCLEAR = "cannot tell what an entry is"
 
 
 class Outcome(NamedTuple):
@@ -21,33 +27,32 @@ class Outcome(NamedTuple):
     archive: bytes
 
 
-def of_feature(entries: list[Entry], slug: str) -> list[Entry]:
-    return [entry for entry in entries if entry.tag and entry.tag.slug == slug]
+def of_feature(hot: Parsed, slug: str) -> list[Entry]:
+    return [entry for entry in hot.entries if entry.tag and entry.tag.slug == slug]
 
 
-def is_active(entry: Entry, active: Container[str]) -> bool:
-    return entry.tag is not None and entry.tag.slug in active
-
-
-def overdue(
-    log: Log, hot: Parsed, entries: list[Entry], archive: Parsed, active: Container[str]
-) -> list[Entry]:
+def overdue(log: Log, hot: Parsed, archive: Parsed, active: Container[str]) -> list[Entry]:
     """The stale entries, then the oldest until the file fits."""
-    days = _days(entries)
-    newest = max(days.values(), default=date.min)
-    ordered = reversed(entries) if _is_newest_first(entries) else entries
+    if not any(entry.date for entry in hot.entries):
+        if hot.entries or not archive.entries:
+            _refuse_if_over(log, hot)
+        return []
+    moments = ages.oldest_first(log.hot, hot.entries, hot, archive)
+    newest = next(reversed(moments))
     # Twins move together, or the second would be taken for one that is archived already.
-    twins: dict[str, list[Entry]] = defaultdict(list)
-    for entry in sorted(ordered, key=days.__getitem__):
-        if not is_active(entry, active):
-            twins[entry.text].append(entry)
+    twins: dict[bytes, list[Entry]] = defaultdict(list)
+    for entry in moments:
+        if not (entry.tag and entry.tag.slug in active):
+            twins[_bytes(entry)].append(entry)
+    if newest.level:  # it shows the next writer what an entry looks like
+        twins.pop(_bytes(newest), None)
 
-    archived = {entry.text for entry in archive.entries if entry.tag}  # by a run cut short
+    archived = {_bytes(entry) for entry in archive.pieces if entry.date}  # by a run cut short
     due: list[list[Entry]] = []
     spare: list[list[Entry]] = []
-    for text, group in twins.items():
-        is_stale = exceeds((newest - days[group[-1]]).days, log.keep_days)
-        (due if is_stale or text in archived else spare).append(group)
+    for source, group in twins.items():
+        age = moments[newest].date() - moments[group[-1]].date()
+        (due if exceeds(age.days, log.keep_days) or source in archived else spare).append(group)
 
     def leaving(extra: int) -> list[Entry]:
         return sorted(entry for group in (*due, *spare[:extra]) for entry in group)
@@ -58,46 +63,65 @@ def overdue(
     return leaving(bisect_left(range(len(spare)), True, key=fits))
 
 
+def _refuse_if_over(log: Log, hot: Parsed) -> None:
+    if exceeds(len(hot.data), log.max_bytes):
+        hint = "put each under a heading with its date, or start it with [slug \u00b7 YYYY-MM-DD]"
+        raise Unreadable(
+            log.hot, f"{_UNCLEAR}: no heading has a date, and no list item a tag", hint
+        )
+
+
 def move(log: Log, hot: Parsed, leaving: list[Entry], archive: Parsed) -> Outcome:
-    # A run that was cut short has archived some of them. A tag makes an entry unique, but
-    # untagged words can come again, so those count only at the end of the archive.
-    texts = {entry.text for entry in hot.entries}
-    tail = set(takewhile(lambda entry: entry.text in texts, reversed(archive.entries)))
-    already = Counter(entry.text for entry in archive.entries if entry.tag or entry in tail)
+    if not leaving:
+        return Outcome([], hot.data, archive.data)
+    _refuse_to_tear(log, hot, leaving)
+    # A run that was cut short has archived some of them. A date makes an entry unique, but
+    # other words can come again, so those count only at the end of the archive.
+    sources = set(map(_bytes, hot.entries))
+    tail = set(takewhile(lambda entry: _bytes(entry) in sources, reversed(archive.items)))
+    already = Counter(_bytes(entry) for entry in archive.pieces if entry.date or entry in tail)
     arriving = []
     for entry in leaving:
-        already[entry.text] -= 1
-        if already[entry.text] < 0:
+        already[_bytes(entry)] -= 1
+        if already[_bytes(entry)] < 0:
             arriving.append(entry)
     outcome = Outcome(leaving, _without(hot, leaving), _extended(log, archive, hot, arriving))
 
     # An odd indent or an unclosed fence can make one entry part of another. Rather stop.
-    staying = sorted(set(hot.entries).difference(leaving))
     for path, data, expected in (
-        (log.hot, outcome.hot, staying),
+        (log.hot, outcome.hot, set(hot.entries).difference(leaving)),
         (log.archive, outcome.archive, [*archive.entries, *arriving]),
     ):
-        if [entry.text for entry in parse(path, data).entries] != [e.text for e in expected]:
+        if Counter(map(_bytes, expected)) - Counter(map(_bytes, parse(path, data).pieces)):
             hint = "close its code fences, and start the entries of both files at the left margin"
             raise Unreadable(path, "moving entries would change where others begin or end", hint)
     return outcome
 
 
-def _days(entries: list[Entry]) -> dict[Entry, date]:
-    """An untagged entry is as old as the younger of its tagged neighbours."""
-    own = [entry.tag.day if entry.tag else date.min for entry in entries]
+def _refuse_to_tear(log: Log, hot: Parsed, leaving: list[Entry]) -> None:
+    if leaving[0].level:
+        strays = [entry for entry in hot.entries if not entry.level]
+    else:
+        loose = [entry for entry in leaving if not entry.tag]
+        strays = [entry for entry in hot.entries if entry.level]
+        strays += [entry for section in hot.sections for entry in within(section, loose)]
+    if strays:
+        reason = f"{_UNCLEAR}: there are both tagged list items and dated headings"
+        hint = "keep to one kind, or name the heading above the entries as `section`"
+        raise Unreadable(log.hot, reason, hint, strays[0].line, 1)
 
-    def carry(last: date, day: date) -> date:
-        return last if day == date.min else day
+    # A heading that follows entry after entry, such as "Rationale", is a part of them.
+    ends = {entry.end for entry in hot.entries if entry.level}
+    ends.difference_update(entry.start for entry in hot.entries)
+    following = [h for h in hot.headings if h.start in ends and not within(h, hot.entries)]
+    times = Counter(heading.title for heading in following)
+    for heading in (heading for heading in following if times[heading.title] > 1):
+        reason = f'{_UNCLEAR}: "{heading.title}" seems to belong to the dated heading above it'
+        raise Unreadable(log.hot, reason, "give it a deeper level", heading.line, 1)
 
-    above = accumulate(own, carry)
-    below = reversed(list(accumulate(reversed(own), carry)))
-    return dict(zip(entries, map(max, above, below), strict=True))
 
-
-def _is_newest_first(entries: list[Entry]) -> bool:
-    days = [entry.tag.day for entry in entries if entry.tag]
-    return sum((first > second) - (first < second) for first, second in pairwise(days)) > 0
+def _bytes(entry: Entry) -> bytes:
+    return entry.source.rstrip()
 
 
 def _without(hot: Parsed, leaving: list[Entry]) -> bytes:
@@ -113,19 +137,24 @@ def _without(hot: Parsed, leaving: list[Entry]) -> bytes:
         if starts_list or (follows_kept and entry not in gone):
             pieces.append(between)
         if entry not in gone:
-            pieces.append(hot.data[entry.start : entry.end])
+            pieces.append(entry.source)
             follows_kept = True
         position = entry.end
     return b"".join(pieces) + hot.data[position:]
 
 
 def _extended(log: Log, archive: Parsed, hot: Parsed, arriving: list[Entry]) -> bytes:
-    if not arriving:
-        return archive.data
     end = line_end(hot.data)
-    sources = (hot.data[entry.start : entry.end] for entry in arriving)
-    block = b"".join(source if source.endswith(b"\n") else source + end for source in sources)
-    data = archive.data or b"# Archive of " + paths.to_git(paths.name(log.hot)) + end
-    if archive.entries and archive.entries[-1].end == len(data):
-        return data + (b"" if data.endswith(b"\n") else line_end(data)) + block
-    return append_block(data, block)
+    pieces = [archive.data or b"# Archive of " + paths.to_git(paths.name(log.hot)) + end]
+    last = next((each for each in archive.entries[-1:] if each.end == len(archive.data)), None)
+    for entry in arriving:
+        if last and last.level and not 0 < entry.level <= last.level:  # it would become part of it
+            pieces[-1] = append_block(pieces[-1], b"#" * last.level + b" More entries" + end)
+            last = None
+        if entry.level or last is None:
+            pieces[-1] = append_block(pieces[-1], b"")
+        elif not pieces[-1].endswith(b"\n"):
+            pieces.append(end)
+        pieces.append(entry.source if entry.source.endswith(b"\n") else entry.source + end)
+        last = entry
+    return b"".join(pieces)

@@ -1,0 +1,43 @@
+import pytest
+
+from support import SETTINGS
+
+LOGS = "".join(f'[[memory.logs]]\nhot = "{n}.md"\narchive = "{n}-old.md"\n' for n in "ab")
+
+
+@pytest.fixture
+def repo(repo):
+    return repo.write(
+        {
+            SETTINGS: LOGS,
+            "a.md": "- [p - 2025-05-01] Retry a\n  payment\n"
+            "- [p - 2025-05-01] Payments: no retry\n",
+            "a-old.md": "- [p - 2025-01-01] Payment retry \x1b[2J\n- [q - 2025-01-02] Payment\n",
+            "b.md": "# Payment retry\r\n\r\n## 27.02.2025\r\n\r\n- PAYMENT\r\n- retry\r\n",
+        }
+    )
+
+
+def test_whole_entries_with_all_the_words_newest_first(repo):
+    assert repo.run("recall", "payment", "Retry") == (
+        0,
+        "a.md:3\n- [p - 2025-05-01] Payments: no retry\n\n"
+        "a.md:1\n- [p - 2025-05-01] Retry a\n  payment\n\n"
+        "b.md:3\n## 27.02.2025\n\n- PAYMENT\n- retry\n\n"
+        "a-old.md:1\n- [p - 2025-01-01] Payment retry \\x1b[2J\n\n",
+        "",
+    )
+
+
+def test_a_phrase_is_found_across_lines(repo):
+    assert repo.run("recall", "a payment").out.startswith("a.md:1\n")
+
+
+def test_no_match_is_exit_1_and_no_log_exit_2(repo):
+    assert repo.run("recall", "payment", "refund")[:2] == (1, "")
+    assert repo.write({SETTINGS: ""}).run("recall", "payment").code == 2
+
+
+def test_unclear_dates_hide_nothing(repo):
+    result = repo.write({"b.md": "## 1/2/2026\nretry\n"}).run("recall", "retry")
+    assert result.out.endswith("b.md:1\n## 1/2/2026\nretry\n\n") and "1/2/2026" in result.err
