@@ -1,8 +1,9 @@
 """Which components in a change need a deep review."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
-from context_gates.specs import components, risk
+from context_gates.specs import components
 from context_gates.specs.components import Component
 from context_gates.specs.config import Components
 from context_gates.specs.documents import Documents
@@ -14,32 +15,47 @@ from context_gates.verdict.gate import Gate, Run
 
 
 def check(run: Run) -> Iterator[Finding]:
-    touched = components.touched(run)
-    changed = run.change.diff.paths
+    changed = defaultdict(list)
+    for path in run.change.diff.paths:
+        for folder in paths.ancestors(path):
+            changed[folder].append(path)
     # When the settings change, every component is checked, but not every one needs a review.
-    is_commit = run.under_runner and run.names is None and changed
-    in_change = components.touched(run._replace(names=changed)) if is_commit else touched
-    yield from each(in_change, lambda component: _verdict(run, component))
+    is_widened = run.under_runner and run.names is None and bool(changed)
+
+    def verdict(component: Component) -> Iterator[Finding]:
+        files = tuple(changed[component.folder])
+        for note in _verdict(run, component):
+            yield note._replace(
+                keys=(component.folder,), related=files, only_if_new=is_widened and not files
+            )
+
+    touched = components.touched(run)
+    yield from each(touched, verdict)
     yield from each(touched, lambda component: _a11y_test(run, component))
 
 
+def _reasons(run: Run, component: Component) -> list[str]:
+    from context_gates.specs import risk
+
+    return risk.reasons(run.once(Documents), component)
+
+
 def _verdict(run: Run, component: Component) -> Iterator[Finding]:
-    changed = tuple(p for p in run.change.diff.paths if paths.is_within(p, component.folder))
     for path in component.documents[:1]:
-        if reasons := risk.reasons(run.once(Documents), component):
+        if reasons := _reasons(run, component):
             message = f"{component.name} is interactive: {listing(reasons)}"
             hint = "give it a deep, adversarial review: keyboard, focus and screen reader"
-            yield Finding("interactive", path, message, hint, related=changed)
+            yield Finding("interactive", path, message, hint)
         else:
             message = f"{component.name} is display: no interactive type, role or key"
-            yield Finding("display", path, message, "an ordinary review is enough", related=changed)
+            yield Finding("display", path, message, "an ordinary review is enough")
 
 
 def _a11y_test(run: Run, component: Component) -> Iterator[Finding]:
     pattern = run.settings.at(component.folder)[Components].a11y_test
     if not pattern or run.tree.file(test := component.path(pattern)):
         return
-    if reasons := risk.reasons(run.once(Documents), component):
+    if reasons := _reasons(run, component):
         message = f"{component.name} is interactive ({reasons[0]}), but {test} does not exist"
         hint = "write the accessibility test and `git add` it"
         yield Finding("missing-a11y-test", component.documents[0], message, hint)

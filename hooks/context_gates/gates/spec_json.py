@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import Annotated, NamedTuple
 
 from context_gates.settings.records import ProjectPath, Trait
 from context_gates.specs import components, setup
@@ -16,10 +16,6 @@ from context_gates.text.words import listing
 from context_gates.verdict.findings import Code, Finding
 from context_gates.verdict.gate import Gate, Run, Setup
 
-if TYPE_CHECKING:
-    from context_gates.specs.checking import Checker
-
-_LIKE_A_SCHEMA = rb"\A\W*?(?:\{|true|false)"
 _NOT_VALIDATED = ("invalid-json", "no-schema", "bad-schema")
 
 
@@ -37,41 +33,26 @@ def check(run: Run) -> Iterator[Finding]:
 
 
 def _finder(run: Run) -> Finder:
-    return run.shared(Finder, lambda: Finder(run.once(Documents), run.settings[Options].schemas))
-
-
-def _checker(run: Run) -> "Checker":
-    from context_gates.specs.checking import Checker
-
     options = run.settings[Options]
     return run.shared(
-        Checker,
-        lambda: Checker(run.once(Documents), _finder(run), options.schema, options.check_formats),
+        (Finder, options), lambda: Finder(run.once(Documents), options.schemas, options.schema)
     )
 
 
 def _specs(run: Run) -> Iterator[Finding]:
-    options = run.settings[Options]
-    if options.schema and not run.tree.file(options.schema):
+    options, finder = run.settings[Options], _finder(run)
+    is_earlier = run.is_census and run.names is not None  # the change may be what adds the schema
+    if options.schema and not is_earlier and not run.tree.file(options.schema):
         raise UsageError(f"the schema {options.schema} is not in the index; `git add` it")
-    finder = _finder(run)
-    subjects = [path for path in finder.subjects() if not run.excluded(path)]
-    schemas = [] if options.schema else finder.schemas()
-    may_have_dependants = bool(subjects or schemas) and _may_touch_a_schema(run)
-
-    def is_due(path: str, inputs: Callable[["Checker", str], list[str]]) -> bool:
-        if run.is_named(path):
-            return True
-        return may_have_dependants and run.is_affected(lambda each: inputs(_checker(each), path))
-
-    chosen = {path for path in subjects if is_due(path, lambda c, spec: c.inputs(spec))}
+    specs, schemas = _due(run, finder)
     if options.schema:
-        chosen.update(_other_json(run, finder, has_specs=bool(subjects)))
-    schemas = [path for path in schemas if is_due(path, lambda c, own: c.schema_inputs(own))]
-    if not chosen and not schemas:
+        specs += _other_json(run, finder)
+    if not specs and not schemas:
         return
-    checker = _checker(run)
-    for path in sorted(chosen):
+    from context_gates.specs.checking import Checker
+
+    checker = Checker(finder, check_formats=options.check_formats, is_census=run.is_census)
+    for path in sorted(specs):
         for finding in checker.check(path):
             if finding.code in _NOT_VALIDATED:
                 run.unjudged.add(path)
@@ -79,28 +60,43 @@ def _specs(run: Run) -> Iterator[Finding]:
             yield finding._replace(related=(path,), unjudged=(path,)) if is_elsewhere else finding
     for path in schemas:
         yield from (f._replace(related=(path,)) for f in checker.check_schema(path))
-    if formats := checker.unchecked_formats():
-        run.remarks.append(f"there is no check for the format {listing(formats, 'or')}")
+    run.remarks.extend(checker.remarks())
 
 
-def _may_touch_a_schema(run: Run) -> bool:
-    """An edit to a file that was no JSON, and still is none, changes no verdict."""
-    diff = run.change.diff
-    if run.names is None or not diff.only_edits:
-        return True
-    return any(
-        path.endswith(".json") or Documents(tree).holds(path, _LIKE_A_SCHEMA) or tree.is_link(path)
-        for path in run.names | diff.paths
-        for tree in (run.tree, diff.before)
+def _due(run: Run, finder: Finder) -> tuple[list[str], list[str]]:
+    """The specs and the schemas that are named, or that rest on a file which has changed."""
+    specs = [path for path in finder.subjects() if not run.excluded(path)]
+    schemas = finder.schemas()
+    is_local = not (specs or schemas) or not _may_touch_a_schema(run)
+
+    def is_due(inputs: Callable[[Finder, str], list[str]], path: str) -> bool:
+        if run.is_named(path):
+            return True
+        return not is_local and run.is_affected(lambda each: inputs(_finder(each), path))
+
+    return (
+        [path for path in specs if is_due(Finder.inputs, path)],
+        [path for path in schemas if is_due(Finder.schema_inputs, path)],
     )
 
 
-def _other_json(run: Run, finder: Finder, *, has_specs: bool) -> list[str]:
+def _may_touch_a_schema(run: Run) -> bool:
+    """Any spec can name any schema, so only a commit with no such file is spared reading them."""
+    diff = run.change.diff
+    return run.names is None or any(
+        each.tree.is_link(path) or each.once(Documents).may_be_schema(path)
+        for each in (run, run.on(diff.before))
+        for path in run.names | diff.paths
+    )
+
+
+def _other_json(run: Run, finder: Finder) -> list[str]:
     """The named files that are specs only because --schema says so."""
     schema = run.settings[Options].schema
     named = (p for p in sorted(run.names or ()) if p != schema and not p.endswith(".schema.json"))
     others = [path for path in named if not finder.is_subject(path) and not run.excluded(path)]
     # A runner names every changed file, and package.json is no spec where there are real ones.
+    has_specs = not all(map(run.excluded, finder.subjects()))
     taken = [] if run.under_runner and has_specs else [p for p in others if p.endswith(".json")]
     if left := sorted(set(others).difference(taken)):
         run.remarks.append(f"--schema was not applied to {listing(left, most=3)}; map such files")

@@ -1,42 +1,28 @@
 """The findings for JSON files that follow a schema."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
-from context_gates.specs.components import is_spec
-from context_gates.specs.documents import Documents
 from context_gates.specs.lookup import Choice, Finder
+from context_gates.specs.schemas import MAX_VIOLATIONS, Schema
 from context_gates.text import jsonfile, paths
 from context_gates.text.errors import Unreadable
 from context_gates.verdict.findings import UNREADABLE, Finding, unreadable
 
 if TYPE_CHECKING:
-    from context_gates.specs.schemas import Schema
+    from context_gates.specs.violations import Violation
 
-_OUTWARD_REF = rb'"\$(?:ref|dynamicRef)"\s*:\s*"(?!#)'
+MAX_SHOWN = 100
 
 
 class Checker:
-    def __init__(self, documents: Documents, finder: Finder, forced: str, formats: bool) -> None:
-        self._documents = documents
-        self._tree = documents.tree
+    def __init__(self, finder: Finder, *, check_formats: bool, is_census: bool) -> None:
         self._finder = finder
-        self._forced = forced
-        self._check_formats = formats
+        self._documents = finder.documents
+        self._check_formats = check_formats
+        self._is_census = is_census
         self._schemas: dict[str, Schema] = {}
-
-    def inputs(self, path: str) -> list[str]:
-        """The files, other than itself, on which the verdict on a spec rests."""
-        try:
-            schema = self._choose(path).schema
-        except Unreadable:
-            return []
-        return self.schema_inputs(schema) if schema else []
-
-    def schema_inputs(self, path: str) -> list[str]:
-        if not self._documents.holds(path, _OUTWARD_REF):  # this spares the import of jsonschema
-            return [path, self._tree.followed(path)]
-        return sorted(self._schema(path).consulted)
 
     def check(self, path: str) -> Iterator[Finding]:
         return _coded(self._check(path))
@@ -45,45 +31,60 @@ class Checker:
         """A schema can be broken before any spec uses it."""
         return _coded(self._check_schema(path))
 
-    def unchecked_formats(self) -> list[str]:
-        schemas = self._schemas.values() if self._check_formats else ()
-        return sorted({name for schema in schemas for name in schema.unchecked_formats()})
+    def remarks(self) -> Iterator[str]:
+        return (remark for schema in self._schemas.values() for remark in schema.remarks())
 
     def _check(self, path: str) -> Iterator[Finding]:
-        choice = self._choose(path)
-        if choice.schema is None and not is_spec(path):
+        choice = self._finder.choose(path)
+        if choice.schema is None and not self._finder.is_spec(path):
             return
         file = self._documents.read(path)
-        yield from _duplicates(file)
-        if choice.schema is None or not self._tree.file(choice.schema):
-            yield _no_schema(path, choice)
+        yield from self._duplicates(file)
+        if choice.schema is None or not self._documents.may_be_schema(choice.schema):
+            yield self._no_schema(path, choice)
             return
-        schema = self._schema(choice.schema)
-        for violation in schema.validate(file):
-            yield Finding(
-                "schema-violation",
-                path,
-                violation.message,
-                f"{violation.hint} (schema: {schema.path})",
-                *file.place(violation.pointer, of_key=violation.is_about_key),
-                keys=(f"{_key(violation.pointer)} {violation.keyword} {violation.subject}",),
-            )
+        violations = self._schema(choice.schema).validate(file)
+        found = [_violation(file, each, choice.schema) for each in violations.first]
+        yield from self._bounded(found, violations.total, violations.nearness)
 
     def _check_schema(self, path: str) -> Iterator[Finding]:
-        schema = self._schema(path)
-        if schema.fault:
-            raise schema.fault
-        yield from _duplicates(schema.root.file)
+        if fault := self._schema(path).fault:
+            raise fault
+        yield from self._duplicates(self._documents.read(self._documents.tree.followed(path)))
 
-    def _choose(self, path: str) -> Choice:
-        return Choice(self._forced, "--schema") if self._forced else self._finder.choose(path)
-
-    def _schema(self, path: str) -> "Schema":
-        from context_gates.specs.schemas import Schema
-
+    def _schema(self, path: str) -> Schema:
         if path not in self._schemas:
-            self._schemas[path] = Schema(self._documents, path, check_formats=self._check_formats)
+            linked = self._finder.linked(path)
+            self._schemas[path] = Schema(linked, check_formats=self._check_formats)
         return self._schemas[path]
+
+    def _duplicates(self, file: jsonfile.JsonFile) -> list[Finding]:
+        found = [_duplicate(file, *each) for each in islice(file.duplicates(), MAX_VIOLATIONS)]
+        return self._bounded(found, file.duplicate_count)
+
+    def _bounded(self, found: list[Finding], total: int, nearness: str = "") -> list[Finding]:
+        """The first ones of a file. The total is their size, so that one more is seen as new."""
+        if total <= MAX_SHOWN and not nearness:
+            return found
+        if self._is_census:  # any of them may be among the first once others are mended
+            return [finding._replace(size=total) for finding in found]
+        *first, last = sorted(found, key=lambda f: (f.line, f.column))[:MAX_SHOWN]
+        message = f"{last.message} (the file has {nearness}{total:,}; the rest is not shown)"
+        return [*first, last._replace(message=message, size=total)]
+
+    def _no_schema(self, path: str, choice: Choice) -> Finding:
+        if choice.schema:
+            named = f"the schema {choice.schema}, named by {choice.origin},"
+            if self._documents.tree.file(choice.schema):
+                return Finding("no-schema", path, f"{named} is not JSON", "correct the path")
+            hint = "`git add` it, or correct the path"
+            return Finding("no-schema", path, f"{named} is not staged", hint)
+        hint = (
+            f"put a spec.schema.json in {paths.parent(path) or 'the root'} or above, name a staged "
+            'file in "$schema" (nothing is fetched), or map it under [[spec-json.schemas]]; '
+            "if it is no component's spec, add it to `exclude`"
+        )
+        return Finding("no-schema", path, "no schema was found for this spec", hint)
 
 
 def _coded(findings: Iterator[Finding]) -> Iterator[Finding]:
@@ -93,25 +94,26 @@ def _coded(findings: Iterator[Finding]) -> Iterator[Finding]:
         yield unreadable(error)._replace(code=error.cause or UNREADABLE)
 
 
-def _duplicates(file: jsonfile.JsonFile) -> Iterator[Finding]:
-    for pointer, first_line, place in file.duplicates():
-        where = jsonfile.json_path(pointer)
-        message = f"{where}: the key {jsonfile.show(pointer[-1])} is also on line {first_line}"
-        hint = "keep one of the two; parsers drop the first without a word"
-        yield Finding("duplicate-key", file.path, message, hint, *place, keys=(_key(pointer),))
+def _violation(file: jsonfile.JsonFile, violation: "Violation", schema: str) -> Finding:
+    return Finding(
+        "schema-violation",
+        file.path,
+        violation.message,
+        f"{violation.hint} (schema: {schema})",
+        *file.place(violation.pointer, of_key=violation.is_about_key),
+        keys=(f"{_key(violation.pointer)} {violation.keyword} {violation.subject}",),
+    )
+
+
+def _duplicate(
+    file: jsonfile.JsonFile, pointer: jsonfile.Pointer, first_line: int, place: tuple[int, int]
+) -> Finding:
+    where = jsonfile.json_path(pointer)
+    message = f"{where}: the key {jsonfile.show(pointer[-1])} is also on line {first_line}"
+    hint = "keep one of the two; parsers drop the first without a word"
+    return Finding("duplicate-key", file.path, message, hint, *place, keys=(_key(pointer),))
 
 
 def _key(pointer: jsonfile.Pointer) -> str:
     """Without array indexes, which shift as lines do."""
     return "".join("/*" if isinstance(step, int) else f"/{step}" for step in pointer) or "/"
-
-
-def _no_schema(path: str, choice: Choice) -> Finding:
-    if choice.schema:
-        message = f"the schema {choice.schema}, named by {choice.origin}, is not staged"
-        return Finding("no-schema", path, message, "`git add` it, or correct the path")
-    hint = (
-        f"put a spec.schema.json in {paths.parent(path) or 'the root'} or above, name a staged "
-        'file in "$schema" (nothing is fetched), or map it under [[spec-json.schemas]]'
-    )
-    return Finding("no-schema", path, "no schema was found for this spec", hint)

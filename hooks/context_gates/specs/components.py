@@ -1,16 +1,29 @@
 """Which folders are components, and which files describe them."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
 from typing import NamedTuple
 
 from context_gates.repository.tree import Tree
 from context_gates.specs.config import Components
+from context_gates.specs.documents import Documents
 from context_gates.text import globs, paths
+from context_gates.text.errors import Unreadable
 from context_gates.verdict.gate import Run
 
 SPEC = ".spec.json"
 METADATA = ".metadata.json"
 BARE_METADATA = "metadata.json"
+
+#: Other tools have files such as `tsconfig.spec.json`. Those of APIs also have their name as a key.
+_API_FORMATS = ("openapi", "swagger", "asyncapi", "openrpc")
+_OTHER_NAMES = {"tsconfig", "jsconfig", *_API_FORMATS}
+_OTHER_HOSTS = ("schemastore.org/", "//vega.github.io/")
+
+_UI_KEYS = {"component", "accessibility", "props", "variants", "slots", "anatomy", "tokens"}
+_UI_SUFFIXES = (".tsx", ".jsx", ".vue", ".svelte", ".astro", ".html", ".css", ".scss", ".less")
 
 
 class Component(NamedTuple):
@@ -31,53 +44,105 @@ class Component(NamedTuple):
 
 
 def is_spec(path: str) -> bool:
-    return path.endswith(SPEC)
+    """As far as the name tells."""
+    return path.endswith(SPEC) and _OTHER_NAMES.isdisjoint(paths.name(path).split("."))
 
 
 def is_metadata(path: str) -> bool:
     return path.endswith(METADATA) or paths.name(path) == BARE_METADATA
 
 
-def find(tree: Tree, settings: Components) -> dict[str, Component]:
-    """The components by folder."""
-    if settings.dirs:
-        folders = globs.select(settings.dirs, tree.folders - {""})
-    else:
-        folders = sorted(filter(None, map(_described_folder, tree.ending(SPEC, METADATA))))
-    beside = defaultdict(list)
-    for path in tree.ending(SPEC, BARE_METADATA):
-        beside[paths.parent(path)].append(path)
-    return {folder: Component(folder, _documents(folder, beside[folder])) for folder in folders}
+def is_other_format(documents: Documents, path: str) -> bool:
+    """Whether the file itself says that it belongs to another tool."""
+    top = _top(documents, path)
+    named = str(top.get("$schema"))
+    return "component" not in top and (
+        "compilerOptions" in top
+        or any(str(top.get(key))[:1].isdigit() for key in _API_FORMATS)
+        or any(host in named for host in _OTHER_HOSTS)
+        or ("//json-schema.org/" in named and "properties" in top)
+    )
 
 
-def _documents(folder: str, files: list[str]) -> tuple[str, ...]:
+def _top(documents: Documents, path: str) -> Mapping[str, object]:
+    with suppress(Unreadable):
+        value = documents.read(path).value
+        return value if isinstance(value, dict) else {}
+    return {}
+
+
+class Catalog(Mapping[str, Component]):
+    """The components by folder. A folder is looked at only when it is asked for."""
+
+    def __init__(self, documents: Documents, settings: Components) -> None:
+        self._documents = documents
+        self._tree = documents.tree
+        self._dirs = settings.dirs
+
+    def __getitem__(self, folder: str) -> Component:
+        if not (folder and (self._is_listed(folder) if self._dirs else self._has_signs(folder))):
+            raise KeyError(folder)
+        return Component(folder, _describing(self._beside[folder]))
+
+    def __iter__(self) -> Iterator[str]:
+        folders = self._tree.folders if self._dirs else self._beside
+        return filter(self.__contains__, sorted(folders))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def _is_listed(self, folder: str) -> bool:
+        return globs.matcher(self._dirs)(folder) and folder in self._tree.folders
+
+    def _has_signs(self, folder: str) -> bool:
+        spec, metadata = (Component(folder).path("{name}" + kind) for kind in (SPEC, METADATA))
+        if spec in self._tree and is_spec(spec) and not is_other_format(self._documents, spec):
+            return True
+        return metadata in self._tree and self._describes_ui(metadata)
+
+    def _describes_ui(self, metadata: str) -> bool:
+        if "/components/" in f"/{metadata}" or paths.parent(metadata) in self._ui_folders:
+            return True
+        top = _top(self._documents, metadata)
+        return not top or not _UI_KEYS.isdisjoint(top)  # a broken file must not hide a component
+
+    @cached_property
+    def _ui_folders(self) -> set[str]:
+        return set(map(paths.parent, self._tree.ending(*_UI_SUFFIXES)))
+
+    @cached_property
+    def _beside(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in self._tree.ending(SPEC, BARE_METADATA):
+            found[paths.parent(path)].append(path)
+        return found
+
+
+def find(tree: Tree, settings: Components) -> Catalog:
+    return Catalog(Documents(tree), settings)
+
+
+def _describing(files: list[str]) -> tuple[str, ...]:
     """Those named after the folder, or else the only one of each kind. Others describe parts."""
     found = []
-    is_described = any(map(_described_folder, files))
+    is_described = any(map(_is_named_after_folder, files))
     for of_kind in ([*filter(is_spec, files)], [*filter(is_metadata, files)]):
-        own = [p for p in of_kind if _described_folder(p) or paths.name(p) == BARE_METADATA]
+        own = [p for p in of_kind if _is_named_after_folder(p) or paths.name(p) == BARE_METADATA]
         found += own or (of_kind if len(of_kind) == 1 and not is_described else [])
     return tuple(found)
 
 
-def _described_folder(path: str) -> str | None:
-    folder = paths.parent(path)
-    name = paths.name(folder)
-    return folder if paths.name(path) in (name + SPEC, name + METADATA) else None
+def _is_named_after_folder(path: str) -> bool:
+    name = paths.name(paths.parent(path))
+    return paths.name(path) in (name + SPEC, name + METADATA)
 
 
-def holder(components: dict[str, Component], path: str) -> Component | None:
+def holder(components: Mapping[str, Component], path: str) -> Component | None:
     return next(filter(None, map(components.get, paths.ancestors(path))), None)
 
 
 def every(run: Run) -> list[Component]:
-    settings = run.settings[Components]
-    found = find(run.tree, settings)
-    if not settings.dirs:
-        # A folder stops looking like a component when it loses its spec, which must not go unseen.
-        bereft = filter(None, map(_described_folder, run.change.diff.deleted))
-        found = {**{f: Component(f) for f in bereft if f in run.tree.folders}, **found}
-    return [found[folder] for folder in sorted(found) if not run.excluded(folder)]
+    return _among(run, {*_catalog(run), *map(paths.parent, run.change.diff.deleted)})
 
 
 def touched(run: Run) -> list[Component]:
@@ -85,5 +150,21 @@ def touched(run: Run) -> list[Component]:
     if run.names is None:
         return every(run)
     files = run.names | run.change.diff.deleted
-    folders = {folder for path in files for folder in paths.ancestors(path)}
-    return [component for component in every(run) if component.folder in folders]
+    return _among(run, {folder for path in files for folder in paths.ancestors(path)})
+
+
+def _among(run: Run, folders: set[str]) -> list[Component]:
+    catalog, diff = _catalog(run), run.change.diff
+    # A folder stops looking like a component when it loses its spec, which must not go unseen.
+    bereft = {
+        folder: Component(folder)
+        for folder in map(paths.parent, filter(_is_named_after_folder, diff.deleted))
+        if folder in run.tree.folders and folder in _catalog(run.on(diff.before))
+    }
+    found = (catalog.get(f) or bereft.get(f) for f in sorted(folders) if not run.excluded(f))
+    return list(filter(None, found))
+
+
+def _catalog(run: Run) -> Catalog:
+    settings = run.settings[Components]
+    return run.shared((Catalog, settings.dirs), lambda: Catalog(run.once(Documents), settings))

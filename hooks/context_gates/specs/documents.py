@@ -6,11 +6,15 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from context_gates.repository.tree import Tree
+from context_gates.text import paths
 from context_gates.text.encoding import decode_utf8
 from context_gates.text.errors import Unreadable
 
 if TYPE_CHECKING:
     from context_gates.text.jsonfile import JsonFile
+
+
+_LIKE_JSON = rb"\A\W*?(?:\{|true|false)"
 
 
 class BadSchema(Unreadable):
@@ -48,6 +52,17 @@ class Documents:
             with suppress(Unreadable):
                 self._looks[path, pattern] = bool(re.search(pattern, self.tree.read(path)))
         return self._looks[path, pattern]
+
+    def may_be_schema(self, path: str) -> bool:
+        """Whether it is a file that is named as a schema or as JSON, or that starts as one does.
+
+        Any other counts as absent, so that a change to it cannot change the verdict on a spec.
+        """
+        real = self.tree.file(path)
+        if real is None:
+            return False
+        name = paths.name(real).lower()
+        return "json" in name or "schema" in name or self.holds(real, _LIKE_JSON)
 
     def with_id(self, uri: str) -> str | None:
         """The schema whose `$id` this is. Files named as schemas are searched first."""

@@ -1,168 +1,166 @@
-"""jsonschema's validators, with ECMAScript patterns and a bound on references."""
+"""The drafts of JSON Schema, and the keywords that each has.
+
+jsonschema knows all this too, but its import alone takes longer than a whole commit may.
+"""
 
 import re
-import sys
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
-from types import SimpleNamespace
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
 
-from jsonschema import FormatChecker, ValidationError, validators
+from context_gates.specs.values import is_number
 
-from context_gates.specs import patterns
-from context_gates.text import limits
 
-LATEST = "https://json-schema.org/draft/2020-12/schema"
-DRAFT_4 = "http://json-schema.org/draft-04/schema#"
+class Draft(NamedTuple):
+    #: 4, 6, 7, or the year.
+    number: int
+    name: str
+    uri: str
 
-_DRAFTS = {
-    "draft-04": DRAFT_4,
-    "draft-06": "http://json-schema.org/draft-06/schema#",
-    "draft-07": "http://json-schema.org/draft-07/schema#",
-    "draft/2019-09": "https://json-schema.org/draft/2019-09/schema",
-    "draft/2020-12": LATEST,
-    "": LATEST,
+    @property
+    def id_key(self) -> str:
+        return "id" if self.number == 4 else "$id"
+
+    def has(self, keyword: str) -> bool:
+        known = KEYWORDS.get(keyword)
+        return known is not None and known.since <= self.number <= known.until
+
+    def is_only_a_reference(self, schema: Mapping[str, Any]) -> bool:
+        return self.number <= 7 and "$ref" in schema
+
+
+DRAFTS = (
+    Draft(4, "4", "http://json-schema.org/draft-04/schema#"),
+    Draft(6, "6", "http://json-schema.org/draft-06/schema#"),
+    Draft(7, "7", "http://json-schema.org/draft-07/schema#"),
+    Draft(2019, "2019-09", "https://json-schema.org/draft/2019-09/schema"),
+    Draft(2020, "2020-12", "https://json-schema.org/draft/2020-12/schema"),
+)
+LATEST = DRAFTS[-1]
+TYPES = ("string", "integer", "number", "boolean", "null", "array", "object")
+
+#: Whether an argument is surely right in each draft from 6 on. In doubt the metaschema decides.
+Shape = Callable[[Any], bool]
+
+
+def _is(*types: type) -> Shape:
+    return lambda value: type(value) in types
+
+
+def _schema(value: object) -> bool:
+    return isinstance(value, (dict, bool))
+
+
+def _schemas(value: object) -> bool:
+    return isinstance(value, list) and bool(value) and all(map(_schema, value))
+
+
+def _named_schemas(value: object) -> bool:
+    return isinstance(value, dict) and all(map(_schema, value.values()))
+
+
+def _count(value: object) -> bool:
+    return type(value) is int and value >= 0
+
+
+def _names(value: object) -> bool:
+    is_text = isinstance(value, list) and all(isinstance(name, str) for name in value)
+    return isinstance(value, list) and is_text and len(set(value)) == len(value)
+
+
+def _types(value: Any) -> bool:
+    return value in TYPES or (_names(value) and bool(value) and set(value) <= set(TYPES))
+
+
+def _in_doubt(value: object) -> bool:
+    return False
+
+
+class Keyword(NamedTuple):
+    shape: Shape
+    since: int = 4
+    until: int = LATEST.number
+    #: Whether it can refuse a value.
+    asserts: bool = True
+
+
+def _all(names: str, keyword: Keyword) -> dict[str, Keyword]:
+    return dict.fromkeys(names.split(), keyword)
+
+
+KEYWORDS = {
+    "type": Keyword(_types),
+    "enum": Keyword(_is(list)),
+    "const": Keyword(lambda value: True, 6),
+    "required": Keyword(_names),
+    "uniqueItems": Keyword(_is(bool)),
+    "multipleOf": Keyword(lambda value: is_number(value) and value > 0),
+    "additionalItems": Keyword(_schema, until=2019),
+    "prefixItems": Keyword(_schemas, 2020),
+    "dependencies": Keyword(_in_doubt, until=7),
+    "dependentRequired": Keyword(_in_doubt, 2019),
+    "dependentSchemas": Keyword(_named_schemas, 2019),
+    "$recursiveRef": Keyword(_in_doubt, 2019, 2019),
+    "$dynamicRef": Keyword(_in_doubt, 2020),
+    **_all("$ref pattern format", Keyword(_is(str))),
+    **_all("minimum maximum exclusiveMinimum exclusiveMaximum", Keyword(is_number)),
+    **_all("minLength maxLength minItems maxItems minProperties maxProperties", Keyword(_count)),
+    **_all("minContains maxContains", Keyword(_count, 2019)),
+    **_all("items additionalProperties not", Keyword(_schema)),
+    **_all("contains propertyNames", Keyword(_schema, 6)),
+    **_all("if then else", Keyword(_schema, 7)),
+    **_all("unevaluatedItems unevaluatedProperties", Keyword(_schema, 2019)),
+    **_all("allOf anyOf oneOf", Keyword(_schemas)),
+    **_all("properties patternProperties", Keyword(_named_schemas)),
+    "definitions": Keyword(_named_schemas, asserts=False),
+    "$defs": Keyword(_named_schemas, 2019, asserts=False),
+    "contentSchema": Keyword(_schema, 2019, asserts=False),
+    "examples": Keyword(_is(list), asserts=False),
+    "$id": Keyword(lambda value: isinstance(value, str) and "#" not in value, asserts=False),
+    **_all("$schema $comment title description", Keyword(_is(str), asserts=False)),
+    **_all("contentEncoding contentMediaType", Keyword(_is(str), asserts=False)),
+    **_all("deprecated readOnly writeOnly", Keyword(_is(bool), asserts=False)),
+    **_all("$anchor $dynamicAnchor $recursiveAnchor", Keyword(_in_doubt, asserts=False)),
+    "$vocabulary": Keyword(_in_doubt, asserts=False),
 }
-_DRAFT_URI = re.compile(r"https?://json-schema\.org/(?:(.+)/)?schema#?")
-_FRAMES_PER_REFERENCE = 12
-_LABEL = r"[A-Za-z0-9](?:[A-Za-z0-9-]{0,61}[A-Za-z0-9])?"
-_FORMATS = {  # jsonschema checks these only with libraries that are slow to import
-    "hostname": rf"(?=.{{1,253}}\Z){_LABEL}(?:\.{_LABEL})*",
-    "json-pointer": r"(?:/(?:[^~/]|~[01])*)*",
-    "duration": r"P(?!\Z)(\d+W|(\d+Y)?(\d+M)?(\d+D)?(T(?!\Z)(\d+H)?(\d+M)?(\d+S)?)?)",
-    "email": r"[^@\s]+@[^@\s]+",
-}
-
-Keyword = Callable[[Any, Any, Any, Any], Iterable[ValidationError]]
 
 
-class Runaway(Exception):
-    """The references of a schema do not come to an end. The arguments are a reason and a hint."""
-
-    def __init__(self, subschema: object, keyword: str, reason: str) -> None:
-        super().__init__(reason, "let each reference lead to a smaller part of the data")
-        self.subschema = subschema
-        self.keyword = keyword
-
-
-def named(uri: object) -> str | None:
+def named(uri: object) -> Draft | None:
     """The draft that a `$schema` names, however people spell its address."""
-    found = _DRAFT_URI.fullmatch(uri) if isinstance(uri, str) else None
-    return _DRAFTS.get(found[1] or "") if found else None
+    found = re.fullmatch(r"https?:(//json-schema\.org/(.+/)?schema)#?", str(uri))
+    if found and not found[2]:
+        return LATEST
+    return next((draft for draft in DRAFTS if found and found[1] in draft.uri), None)
 
 
-def validator(draft: str, uri: str, registry: Any, check_formats: bool) -> Any:
-    checker = format_checker() if check_formats else None
-    return _validator_class(draft)({"$ref": uri}, registry=registry, format_checker=checker)
+def inner(schema: Mapping[str, Any], draft: Draft) -> Iterator[dict[str, Any]]:
+    """The subschemas one level down, but for `true` and `false`."""
+    for keyword in filter(draft.has, schema):
+        argument, shape = schema[keyword], KEYWORDS[keyword].shape
+        if shape is _named_schemas or keyword == "dependencies":
+            parts = list(argument.values()) if isinstance(argument, dict) else []
+        elif shape in (_schema, _schemas):
+            parts = argument if isinstance(argument, list) else [argument]
+        else:
+            continue
+        yield from (part for part in parts if isinstance(part, dict))
 
 
-def errors(validator: Any, value: object, size: int) -> list[ValidationError]:
-    _GUARD.steps_left = limits.REF_STEPS + limits.REF_STEPS_PER_VALUE * size
-    return list(validator.iter_errors(value))
+def ignored(schema: Mapping[str, Any], draft: Draft) -> list[str]:
+    """The keywords that look as if they could refuse a value, and in this draft do nothing."""
+    meant = [name for name in schema if name in KEYWORDS and KEYWORDS[name].asserts]
+    if draft.is_only_a_reference(schema):
+        return [name for name in meant if name != "$ref"]
+    return [name for name in meant if not draft.has(name)]
 
 
-def schema_errors(draft: str, schema: object, size: int) -> list[ValidationError]:
-    kind = _validator_class(draft)
-    return errors(kind(kind.META_SCHEMA), schema, size)
-
-
-@cache
-def format_checker() -> FormatChecker:
-    def for_strings(test: Callable[[str], object]) -> Callable[[object], bool]:
-        return lambda value: not isinstance(value, str) or bool(test(value))
-
-    checker = FormatChecker()
-    checker.checkers.update(validators.Draft202012Validator.FORMAT_CHECKER.checkers)
-    checker.checks("regex")(for_strings(patterns.is_valid))
-    for name, pattern in _FORMATS.items():
-        checker.checks(name)(for_strings(re.compile(pattern).fullmatch))
-    return checker
-
-
-class _Guard:
-    """Stops a loop of references before Python's stack does, which would crash a Rust library."""
-
-    def __init__(self) -> None:
-        self.steps_left = 0
-        self._open: set[tuple[str, int, int]] = set()
-
-    def around(self, keyword: str, follow: Keyword) -> Keyword:
-        def guarded(validator: Any, ref: Any, instance: Any, schema: Any) -> list[ValidationError]:
-            step = (keyword, id(schema), id(instance))
-            self.steps_left -= 1
-            if step in self._open:
-                raise Runaway(schema, keyword, f"{keyword} leads back to itself without end")
-            if self.steps_left < 0 or len(self._open) >= limits.REF_DEPTH:
-                raise Runaway(schema, keyword, "the references multiply past the limit")
-            self._open.add(step)
-            try:
-                return list(follow(validator, ref, instance, schema))
-            finally:
-                self._open.remove(step)
-
-        return guarded
-
-
-_GUARD = _Guard()
-
-
-def _validator_class(draft: str) -> Any:
-    return _validator_classes()[draft]
-
-
-@cache
-def _validator_classes() -> dict[str, Any]:
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), limits.REF_DEPTH * _FRAMES_PER_REFERENCE))
-    # Four keywords search with `re`, two of them in helpers that no extension point reaches.
-    for name in ("_keywords", "_legacy_keywords", "_utils"):
-        if module := sys.modules.get(f"jsonschema.{name}"):
-            vars(module)["re"] = SimpleNamespace(search=patterns.search)
-    return {draft: _extended(draft) for draft in set(_DRAFTS.values())}
-
-
-def _extended(draft: str) -> Any:
-    stock: Any = validators.validator_for({"$schema": draft})
-    keywords = {
-        keyword: _GUARD.around(keyword, stock.VALIDATORS[keyword])
-        for keyword in ("$ref", "$dynamicRef", "$recursiveRef")
-        if keyword in stock.VALIDATORS
-    }
-    keywords |= {"properties": _properties, "uniqueItems": _unique_items}
-    # With a version the class is registered, so it also serves a `$ref` into another document.
-    extend: Any = validators.extend
-    return extend(stock, keywords, version=draft)
-
-
-def _properties(
-    validator: Any, properties: Any, instance: Any, schema: Any
-) -> Iterator[ValidationError]:
-    """As the stock keyword, which leaves the key out of the path if its schema is `false`."""
-    if not isinstance(instance, dict):
-        return
-    for key, subschema in properties.items():
-        if key in instance:
-            for error in validator.descend(instance[key], subschema, schema_path=key):
-                error.path.appendleft(key)
-                yield error
-
-
-def _unique_items(
-    validator: Any, wanted: Any, instance: Any, schema: Any
-) -> Iterator[ValidationError]:
-    """The stock keyword compares each object with every other."""
-    if wanted and isinstance(instance, list) and first_repeat(instance) is not None:
-        yield ValidationError("an item is repeated")
-
-
-def first_repeat(items: list[Any]) -> int | None:
-    firsts: dict[object, int] = {}
-    return next(
-        (i for i, item in enumerate(items) if firsts.setdefault(_hashable(item), i) < i), None
+def is_plain(schema: Any, draft: Draft, *, is_root: bool = False) -> bool:
+    """Whether it surely fits its metaschema, means what it says, and gives no part an address."""
+    if not isinstance(schema, dict):
+        return isinstance(schema, bool) and draft.number > 4
+    return (
+        draft.number > 4
+        and (is_root or schema.keys().isdisjoint(("$id", "$schema")))
+        and all(KEYWORDS[name].shape(value) for name, value in schema.items() if name in KEYWORDS)
+        and not ignored(schema, draft)
+        and all(is_plain(part, draft) for part in inner(schema, draft))
     )
-
-
-def _hashable(value: object) -> object:
-    """Equal where JSON Schema says so: 1 is 1.0, but not true."""
-    if isinstance(value, dict):
-        return frozenset((key, _hashable(inner)) for key, inner in value.items())
-    return tuple(map(_hashable, value)) if isinstance(value, list) else (value, type(value) is bool)

@@ -1,12 +1,14 @@
 """What a schema keyword wanted, in words."""
 
 import json
+import sys
 from typing import Any
 
 from jsonschema import ValidationError
 
-from context_gates.specs import branches, drafts
+from context_gates.specs import branches
 from context_gates.specs.branches import Targets
+from context_gates.specs.values import first_repeat
 from context_gates.text.jsonfile import show
 from context_gates.text.words import count, listing, nearest
 
@@ -52,7 +54,7 @@ def describe(error: ValidationError, targets: Targets) -> tuple[str, str]:
         return _no_branch(error, targets)
     if keyword in _SIZES:
         bound, unit = _SIZES[keyword]
-        expected = f"{bound} {count(int(wanted), unit)}"
+        expected = f"{bound} {count(int(min(wanted, sys.maxsize)), unit)}"
         return f"found {count(len(value), unit)}, expected {expected}", f"write {expected}"
     if keyword in _EXPECTED:
         schema: Any = error.schema
@@ -161,7 +163,7 @@ def _rare(keyword: str, error: ValidationError, targets: Targets) -> tuple[str, 
     wanted: Any = error.validator_value
     value: Any = error.instance
     if keyword == "uniqueItems":
-        again = drafts.first_repeat(value) or 0
+        again = first_repeat(value) or 0
         return f"item {again} repeats {_found(value[again])}", "remove the repeat"
     if keyword == "contains":
         described = of_schema(wanted, targets) or "of the kind that `contains` describes"

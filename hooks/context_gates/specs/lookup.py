@@ -1,16 +1,22 @@
 """Which files are specs, and which schema each of them follows."""
 
 from collections import defaultdict
+from contextlib import suppress
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from context_gates.settings.records import ProjectPath
-from context_gates.specs.components import BARE_METADATA, SPEC, is_metadata, is_spec
+from context_gates.specs import components
+from context_gates.specs.components import BARE_METADATA, SPEC, is_metadata
 from context_gates.specs.documents import Documents, member
 from context_gates.text import globs, paths
 from context_gates.text.errors import Unreadable
 
+if TYPE_CHECKING:
+    from context_gates.specs.linking import Linked
+
 _SCHEMA = ".schema.json"
+_OUTWARD_REF = rb'"\$(?:ref|dynamicRef)"\s*:\s*"(?!#)|\\u00'
 
 
 class Mapped(NamedTuple):
@@ -37,14 +43,22 @@ def _convention(schema: str) -> tuple[bool, int] | None:
 
 
 class Finder:
-    def __init__(self, documents: Documents, mappings: tuple[Mapped, ...]) -> None:
-        self._documents = documents
+    def __init__(self, documents: Documents, mappings: tuple[Mapped, ...], forced: str) -> None:
+        self.documents = documents
+        self.mapped_schemas = {each.schema for each in mappings}
         self._tree = documents.tree
         self._mappings = [(globs.matcher(each.files), each.schema) for each in mappings]
-        self.mapped_schemas = {each.schema for each in mappings}
+        self._forced = forced
+        self._linked: dict[str, Linked] = {}
+
+    def is_spec(self, path: str) -> bool:
+        """Whether it must have a schema. Other subjects are judged only if they have one."""
+        return components.is_spec(path) and not components.is_other_format(self.documents, path)
 
     def is_subject(self, path: str) -> bool:
-        return is_spec(path) or is_metadata(path) or self._mapped(path) is not None
+        if self._forced and path.endswith(SPEC):
+            return self.is_spec(path)
+        return path.endswith(SPEC) or is_metadata(path) or self._mapped(path) is not None
 
     def subjects(self) -> list[str]:
         among = self._tree if self._mappings else self._tree.ending(SPEC, BARE_METADATA)
@@ -52,23 +66,46 @@ class Finder:
 
     def schemas(self) -> list[str]:
         """Those that are surely meant for specs. A schema for metadata may be anybody's."""
+        if self._forced:
+            return []
         named = (s for (_, for_specs), found in self._by_folder.items() if for_specs for s in found)
-        return sorted({*named, *filter(self._tree.file, self.mapped_schemas)})
+        return sorted({*named, *filter(self.documents.may_be_schema, self.mapped_schemas)})
 
     def choose(self, path: str) -> Choice:
+        if self._forced:
+            return Choice(self._forced, "--schema")
         if schema := self._mapped(path):
             return Choice(schema, "the settings")
         if (written := self._own(path)) and (schema := self._named(path, written)):
             return Choice(schema, "its $schema")
-        return Choice(self._nearest(path))
+        return Choice(self._nearest(path) if is_metadata(path) or self.is_spec(path) else None)
+
+    def linked(self, schema: str) -> "Linked":
+        from context_gates.specs.linking import Linked
+
+        if schema not in self._linked:
+            self._linked[schema] = Linked(self.documents, schema)
+        return self._linked[schema]
+
+    def inputs(self, spec: str) -> list[str]:
+        """The files, other than itself, on which the verdict on a spec rests."""
+        with suppress(Unreadable):
+            schema = self.choose(spec).schema
+            return self.schema_inputs(schema) if schema else []
+        return []
+
+    def schema_inputs(self, schema: str) -> list[str]:
+        if self.documents.holds(schema, _OUTWARD_REF):
+            return sorted(self.linked(schema).consulted)
+        return [schema, self._tree.followed(schema)]
 
     def _named(self, path: str, written: str) -> str | None:
         """The file that a `$schema` names, unless that is on the web or ignored on purpose."""
         address = written.partition("#")[0]
         beside = None if ":" in address else paths.join(paths.parent(path), address)
-        if self._tree.file(beside):
+        if beside and self.documents.may_be_schema(beside):
             return beside
-        by_id = None if "//json-schema.org/" in address else self._documents.with_id(address)
+        by_id = None if "//json-schema.org/" in address else self.documents.with_id(address)
         return by_id or (beside if beside and not self._tree.ignores(beside) else None)
 
     def _mapped(self, path: str) -> str | None:
@@ -78,9 +115,10 @@ class Finder:
 
     def _own(self, path: str) -> str | None:
         try:
-            value = self._documents.read(path).value
+            value = self.documents.read(path).value
         except Unreadable:
-            if is_spec(path) or self._documents.holds(path, rb'"\$schema"'):
+            names_one = is_metadata(path) and self.documents.holds(path, rb'"\$schema"')
+            if names_one or components.is_spec(path):
                 raise
             return None
         written = member(value, "$schema")
@@ -97,6 +135,6 @@ class Finder:
     def _nearest(self, path: str) -> str | None:
         own_name = paths.name(path).removesuffix(".json") + _SCHEMA
         for folder in paths.ancestors(path):
-            if schemas := self._by_folder.get((folder, is_spec(path))):
+            if schemas := self._by_folder.get((folder, path.endswith(SPEC))):
                 return next((s for s in schemas if paths.name(s) == own_name), schemas[0])
         return None

@@ -7,17 +7,25 @@ import os
 import re
 import subprocess
 import sys
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from time import monotonic
+from typing import Any
 
 import regress
 
 from context_gates.text import limits
 from context_gates.text.errors import Fault
 
-_REPEATED_GROUP = re.compile(r"\)[*+{]")
-# `(-[a-z]+)*` and its like can match in only one way.
-_SEPARATED_GROUP = re.compile(r"\((?:\?:)?(?:[-_/ ]|\\\.)\[(?:a-z|A-Z|0-9)+\][*+]\)")
-_ALWAYS_QUICK = 16  # characters, even where each one doubles the work
+# `(-[a-z]+)*` and its like can match in only one way, as a single repeat can.
+_SEPARATED_GROUP = r"\((?:\?:)?(?:[-_/ ]|\\\.)\[(?:a-z|A-Z|0-9)+\][*+]\)"
+_ATOM = r"(\\[1-9k])|\\.|\[(?:\\.|[^\]\\])*\]|" + _SEPARATED_GROUP
+_QUICK_STEPS = 10_000_000
+_SECONDS_PER_SEARCH = 0.001
+
+#: How much longer each pattern has taken than its searches may, so that slow ones add up.
+_overtime: dict[str, float] = defaultdict(float)
 
 
 class TooSlow(Exception):
@@ -32,12 +40,33 @@ def is_valid(pattern: str) -> bool:
     return True
 
 
+def used_by(schema: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """The patterns of one subschema, each after its keyword."""
+    for keyword in ("pattern", "patternProperties"):
+        given = schema.get(keyword)
+        listed = given if isinstance(given, dict) else [given]
+        yield from ((keyword, pattern) for pattern in listed if isinstance(pattern, str))
+
+
+def matches(patterns: Iterable[str], keys: Iterable[str]) -> Iterator[tuple[str, str]]:
+    return ((pattern, key) for pattern in patterns for key in keys if search(pattern, key))
+
+
+def additional_keys(keys: Iterable[str], schema: Mapping[str, Any]) -> list[str]:
+    named, patterns = schema.get("properties", ()), schema.get("patternProperties", ())
+    return [key for key in keys if key not in named and not any(search(p, key) for p in patterns)]
+
+
 def search(pattern: str, text: str) -> bool:
-    if len(text) <= _ALWAYS_QUICK or not _can_explode(pattern):
-        return _search(pattern, text)
-    answer = _ask(_worker(), pattern, text)
+    is_quick = len(text) < _longest_quick_text(pattern)
+    worker = None if is_quick else _worker()
+    start = monotonic()
+    answer = _ask(worker, pattern, text) if worker else f"{_search(pattern, text)}\n"
+    _overtime[pattern] += monotonic() - start - _SECONDS_PER_SEARCH
     if not answer:
         _worker.cache_clear()
+    if not answer or _overtime[pattern] > limits.PATTERN_SECONDS:
+        del _overtime[pattern]
         raise TooSlow(pattern)
     return answer == "True\n"
 
@@ -55,8 +84,17 @@ def _compile(pattern: str) -> regress.Regex:
 
 
 @cache
-def _can_explode(pattern: str) -> bool:
-    return _REPEATED_GROUP.search(_SEPARATED_GROUP.sub("", pattern)) is not None
+def _longest_quick_text(pattern: str) -> float:
+    """Below this length, even a search that tries every way to match ends in a moment."""
+    shape = re.sub(_ATOM, lambda atom: "x*" if atom[1] else "x", pattern, flags=re.DOTALL)
+    if re.search(r"\)[*+{]", shape):
+        return 0
+    bars = shape.count("|")
+    forks = min(2**bars, (bars + 1) ** (shape.count("(") + 1)) << len(re.findall(r"[^(]\?", shape))
+    # Each repeat can end at any place in the text, and the match can start at any.
+    repeats = len(re.findall(r"[*+]|\{\d+,|\{\d{3}", shape))
+    length: float = (_QUICK_STEPS // forks) ** (1 / (repeats + 1))
+    return length
 
 
 @cache

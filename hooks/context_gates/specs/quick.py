@@ -1,52 +1,63 @@
-"""A fast way to see that a spec is valid, as nearly all are.
+"""A fast way to see that a spec is valid, as nearly all are, without importing jsonschema.
 
-It knows only the common keywords, and answers "certainly valid" or "ask jsonschema". It never
-reports anything, so whatever it does not know costs time and nothing else.
+It serves schemas that are plain, and only counts. What it cannot judge costs time and nothing else.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from context_gates.specs import patterns
+from context_gates.specs import patterns, values
+from context_gates.specs.drafts import KEYWORDS
 from context_gates.text import limits
 
-_TYPES = {
-    "string": (str,),
-    "integer": (int,),
-    "number": (int, float),
-    "boolean": (bool,),
-    "null": (type(None),),
-    "array": (list,),
-    "object": (dict,),
-}
-_ANNOTATIONS = {"$schema", "$id", "$defs", "$comment", "definitions"}
-_ANNOTATIONS |= {"title", "description", "default", "examples"}
+_KINDS = {str: "string", bool: "boolean", type(None): "null", list: "array", dict: "object"}
 
 
-def is_certainly_valid(
-    value: object, schema: object, targets: Mapping[int, Any], size: int
-) -> bool:
-    return _Pass(targets, limits.REF_STEPS_PER_VALUE * size).accepts(value, schema, 0)
+def _kind(value: object) -> str:
+    return _KINDS.get(type(value), "number")
 
 
 def _has_type(value: object, wanted: str | list[str]) -> bool:
     names = [wanted] if isinstance(wanted, str) else wanted
-    return any(type(value) in _TYPES[name] for name in names)
+    return _kind(value) in names or ("integer" in names and values.is_integer(value))
 
 
-#: The keywords without subschemas. One that is about another type than the value's passes.
-_ASSERTIONS: Mapping[str, Callable[[Any, Any], bool]] = {
-    "type": _has_type,
-    "enum": lambda value, allowed: isinstance(value, str) and value in allowed,
-    "const": lambda value, allowed: isinstance(value, str) and value == allowed,
-    "required": lambda value, keys: not isinstance(value, dict) or value.keys() >= set(keys),
-    "pattern": lambda value, pattern: not isinstance(value, str) or patterns.search(pattern, value),
-    "minLength": lambda value, least: not isinstance(value, str) or len(value) >= least,
-    "maxLength": lambda value, most: not isinstance(value, str) or len(value) <= most,
-    "minItems": lambda value, least: not isinstance(value, list) or len(value) >= least,
-    "maxItems": lambda value, most: not isinstance(value, list) or len(value) <= most,
-    "minProperties": lambda value, least: not isinstance(value, dict) or len(value) >= least,
+#: The keywords without subschemas: the kind of value that each is about, and its test.
+ASSERTIONS: Mapping[str, tuple[str | None, Callable[[Any, Any], bool]]] = {
+    "type": (None, _has_type),
+    "enum": (None, values.is_among),
+    "const": (None, lambda value, only: values.is_among(value, [only])),
+    "format": (None, lambda value, name: True),
+    "pattern": ("string", lambda value, pattern: patterns.search(pattern, value)),
+    "minLength": ("string", lambda value, least: len(value) >= least),
+    "maxLength": ("string", lambda value, most: len(value) <= most),
+    "minimum": ("number", lambda value, least: value >= least),
+    "maximum": ("number", lambda value, most: value <= most),
+    "exclusiveMinimum": ("number", lambda value, bound: value > bound),
+    "exclusiveMaximum": ("number", lambda value, bound: value < bound),
+    "multipleOf": ("number", values.is_multiple),
+    "minItems": ("array", lambda value, least: len(value) >= least),
+    "maxItems": ("array", lambda value, most: len(value) <= most),
+    "uniqueItems": ("array", lambda value, wanted: not (wanted and values.first_repeat(value))),
+    "required": ("object", lambda value, keys: all(key in value for key in keys)),
+    "minProperties": ("object", lambda value, least: len(value) >= least),
+    "maxProperties": ("object", lambda value, most: len(value) <= most),
 }
+#: The keywords that apply subschemas to the value or to its members.
+APPLICATORS = {"$ref", "allOf", "anyOf", "oneOf", "not", "if", "then", "else", "items"}
+APPLICATORS |= {"properties", "patternProperties", "additionalProperties", "propertyNames"}
+
+
+class _Unsure(Exception):
+    """Only jsonschema can tell."""
+
+
+def count_faults(value: object, schema: Any, targets: Mapping[int, Any], size: int) -> int | None:
+    """About how many values do not fit. It is 0 exactly if all do, and None if it cannot tell."""
+    try:
+        return _Pass(targets, limits.REF_STEPS_PER_VALUE * size).faults(value, schema, 0)
+    except _Unsure:
+        return None
 
 
 class _Pass:
@@ -54,34 +65,56 @@ class _Pass:
         self._targets = targets
         self._steps_left = steps
 
-    def accepts(self, value: Any, schema: Any, depth: int) -> bool:
+    def faults(self, value: Any, schema: Any, depth: int) -> int:
+        if isinstance(schema, bool):
+            return int(not schema)
         self._steps_left -= 1
-        if not isinstance(schema, dict) or self._steps_left < 0 or depth > limits.JSON_DEPTH:
-            return schema is True
+        if self._steps_left < 0 or depth > limits.JSON_DEPTH:
+            raise _Unsure
+        kind, fits, below = _kind(value), True, 0
         for keyword, argument in schema.items():
-            if keyword in _ASSERTIONS:
-                if not _ASSERTIONS[keyword](value, argument):
-                    return False
-            elif keyword not in _ANNOTATIONS and not self._applies(
-                keyword, value, schema, depth + 1
-            ):
-                return False
-        return True
+            if keyword in ASSERTIONS:
+                about, test = ASSERTIONS[keyword]
+                fits &= about not in (None, kind) or test(value, argument)
+            elif keyword in ("anyOf", "oneOf", "not"):
+                fits &= self._fits_enough(keyword, value, argument, depth + 1)
+            elif keyword in APPLICATORS:
+                for inner, part in self._applied(keyword, value, schema, depth + 1):
+                    below += self.faults(inner, part, depth + 1)
+            elif keyword in KEYWORDS and KEYWORDS[keyword].asserts:
+                raise _Unsure
+        return below + (not fits)
 
-    def _applies(self, keyword: str, value: Any, schema: Any, depth: int) -> bool:
+    def _fits_enough(self, keyword: str, value: Any, argument: Any, depth: int) -> bool:
+        if keyword == "not":
+            return self.faults(value, argument, depth) > 0
+        fitting = (not self.faults(value, part, depth) for part in argument)
+        return any(fitting) if keyword == "anyOf" else sum(fitting) == 1
+
+    def _applied(
+        self, keyword: str, value: Any, schema: Any, depth: int
+    ) -> Iterator[tuple[Any, Any]]:
+        """The values that the keyword is about, each with the subschema that it has to fit."""
         argument = schema[keyword]
         if keyword == "$ref":
-            return self.accepts(value, self._targets.get(id(schema)), depth)
-        if keyword in ("allOf", "anyOf"):
-            verdicts = (self.accepts(value, part, depth) for part in argument)
-            return all(verdicts) if keyword == "allOf" else any(verdicts)
-        if keyword == "items":
-            items = value if isinstance(value, list) else ()
-            return all(self.accepts(item, argument, depth) for item in items)
-        members = value.items() if isinstance(value, dict) else ()
-        if keyword == "properties":
-            return all(self.accepts(v, argument[k], depth) for k, v in members if k in argument)
-        if keyword == "additionalProperties":
-            named = schema.get("properties", ())
-            return all(self.accepts(v, argument, depth) for k, v in members if k not in named)
-        return False
+            yield value, self._targets[id(schema)]
+        elif keyword == "allOf":
+            yield from ((value, part) for part in argument)
+        elif keyword == "if":
+            yield value, schema.get("else" if self.faults(value, argument, depth) else "then", True)
+        elif keyword == "items" and isinstance(value, list):
+            yield from ((item, argument) for item in value)
+        elif isinstance(value, dict):
+            yield from _members(keyword, value, schema)
+
+
+def _members(keyword: str, value: dict[str, Any], schema: Any) -> Iterator[tuple[Any, Any]]:
+    argument = schema[keyword]
+    if keyword == "properties":
+        yield from ((inner, argument[key]) for key, inner in value.items() if key in argument)
+    elif keyword == "patternProperties":
+        yield from ((value[key], argument[p]) for p, key in patterns.matches(argument, value))
+    elif keyword == "additionalProperties":
+        yield from ((value[key], argument) for key in patterns.additional_keys(value, schema))
+    elif keyword == "propertyNames":
+        yield from ((key, argument) for key in value)

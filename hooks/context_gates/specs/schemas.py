@@ -1,229 +1,151 @@
-"""Schemas in the tree, with their `$ref`s resolved between files and never over the network."""
+"""A schema at work. jsonschema is imported only for what the quick check cannot let pass."""
 
-from copy import deepcopy
+from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, NamedTuple
-from urllib.parse import quote, unquote, urldefrag, urljoin
+from itertools import islice
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from jsonschema_specifications import REGISTRY as METASCHEMAS
-from referencing import Registry, Resource, Specification
-from referencing.exceptions import Unresolvable
-from referencing.jsonschema import specification_with
-
-from context_gates.specs import drafts, patterns, quick, violations
-from context_gates.specs.documents import BadSchema, Documents
-from context_gates.specs.drafts import DRAFT_4, LATEST
-from context_gates.text import jsonfile, paths
+from context_gates.specs import drafts, patterns, quick
+from context_gates.specs.linking import Document, Linked
+from context_gates.text import jsonfile
 from context_gates.text.errors import Unreadable
 from context_gates.text.jsonfile import JsonFile, Pointer
+from context_gates.text.words import listing
 
-_PROJECT_URI = "file:///project/"
+if TYPE_CHECKING:
+    from context_gates.specs.violations import Violation
+
+MAX_VIOLATIONS = 1_000
 
 
-class Document(NamedTuple):
-    file: JsonFile
-    uri: str
-    draft: str
-    #: A copy whose `$id` and cross-file `$ref`s are absolute, for the validator.
-    contents: Any
-
-    def fault(self, pointer: Pointer, reason: str, hint: str) -> BadSchema:
-        return BadSchema(self.file.path, reason, hint, *self.file.place(pointer))
+class Violations(NamedTuple):
+    first: "list[Violation]"
+    total: int = 0
+    #: How near `total` is to the truth, where they were too many to go through.
+    nearness: str = ""
 
 
 class Schema:
-    """One schema file and all that it refers to."""
-
-    def __init__(self, files: Documents, path: str, *, check_formats: bool) -> None:
-        self.path = path
-        self.registry: Registry[Any] = METASCHEMAS
-        self.documents: dict[str, Document] = {}
-        #: Every path on which the verdict depends, whether or not it exists.
-        self.consulted = {path}
-        #: For each subschema with a `$ref`, by its `id()`, what that refers to.
-        self.targets: dict[int, Any] = {}
-        self.subschemas: list[dict[str, Any]] = []
-        self.fault: Unreadable | None = None
-        self._files = files
-        self._check_formats = check_formats
-        self._places: dict[int, tuple[Document, Pointer]] = {}
+    def __init__(self, linked: Linked, *, check_formats: bool) -> None:
+        self._linked = linked
+        subschemas = linked.subschemas if check_formats else ()
+        self._formats = {each["format"] for each in subschemas if type(each.get("format")) is str}
+        self.fault = linked.fault
         try:
-            self._link(self._add(path, LATEST))
-        except jsonfile.InvalidJson as error:
-            self.fault = BadSchema(error.path, error.reason, error.hint, error.line, error.column)
+            if not linked.is_plain:
+                for document in linked.documents.values():
+                    _check_against_draft(document, (), document.contents)
+                linked.registry()
         except Unreadable as error:
             self.fault = error
 
-    @property
-    def root(self) -> Document:
-        return next(iter(self.documents.values()))
-
-    def validate(self, file: JsonFile) -> list[violations.Violation]:
+    def validate(self, file: JsonFile) -> Violations:
         """A fault that shows only now is kept, so that the next file does not run into it too."""
         if self.fault is None:
             try:
                 return self._validate(file)
-            except drafts.Runaway as error:
-                self.fault = self._fault_at(error.subschema, error.keyword, *error.args)
             except patterns.TooSlow as error:
-                [pattern] = error.args
-                holder = next((s for s in self.subschemas if s.get("pattern") == pattern), None)
-                reason = f"the pattern {jsonfile.show(pattern)} does not finish on {file.path}"
-                hint = "rewrite it without a repeat inside a repeat"
-                self.fault = self._fault_at(holder, "pattern", reason, hint)
-            except Unresolvable as error:
-                reason = f"the reference {error.ref} leads to no schema among the staged files"
-                self.fault = self.root.fault((), reason, "correct it")
+                self.fault = self._too_slow(error.args[0], file.path)
+            except Unreadable as error:
+                if error.path == file.path:
+                    raise
+                self.fault = error
         raise self.fault
 
-    def _validate(self, file: JsonFile) -> list[violations.Violation]:
-        value = file.value
-        if isinstance(value, dict) and "$schema" in value and not self._knows_schema_key:
-            value = {key: inner for key, inner in value.items() if key != "$schema"}
-        if quick.is_certainly_valid(value, self.root.contents, self.targets, file.rough_count):
-            return []
-        errors = drafts.errors(self._validator, value, file.rough_count)
-        return list(violations.explain(errors, self.targets))
+    def remarks(self) -> Iterator[str]:
+        """What the schema asks for and does not get."""
+        if self._formats:
+            from context_gates.specs import formats
+
+            if unchecked := sorted(self._formats - formats.checker().checkers.keys()):
+                yield f"there is no check for the format {listing(unchecked, 'or')}"
+        said = set()
+        for subschema in () if self._linked.is_plain or self.fault else self._linked.subschemas:
+            document, pointer = self._linked.places[id(subschema)]
+            for keyword in drafts.ignored(subschema, document.draft):
+                what, mend = _ignoring(keyword, document.draft)
+                if (document.uri, what) not in said:
+                    said.add((document.uri, what))
+                    line, _ = document.file.place((*pointer, keyword), of_key=True)
+                    yield f"{document.file.path}:{line}: {what}; {mend}"
+
+    def _validate(self, file: JsonFile) -> Violations:
+        linked, value, size = self._linked, file.exact(), file.rough_count
+        if isinstance(value, dict) and not self._knows_schema_key:
+            value.pop("$schema", None)
+        estimate = None
+        if linked.is_plain and not self._formats:
+            estimate = quick.count_faults(value, linked.root.contents, linked.targets, size)
+        if estimate == 0:
+            return Violations([])
+        from context_gates.specs import validation, violations
+
+        errors = self._errors(value, size)
+        first = list(islice(violations.explain(errors, linked.targets), MAX_VIOLATIONS))
+        if len(first) < MAX_VIOLATIONS and validation.are_all(errors):
+            return Violations(first, len(first))
+        if estimate and estimate >= len(first):
+            return Violations(first, estimate, "about ")
+        return Violations(first, len(first), "at least ")
+
+    def _errors(self, value: object, size: int) -> list[Any]:
+        from referencing.exceptions import Unresolvable
+
+        from context_gates.specs import validation
+
+        linked = self._linked
+        try:
+            return validation.errors(self._validator, value, size)
+        except validation.Runaway as error:
+            raise linked.fault_at(error.subschema, error.keyword, *error.args) from None
+        except Unresolvable as error:
+            reason = f"the reference {error.ref} leads to no schema among the staged files"
+            raise linked.root.fault((), reason, "correct it") from None
+        except Exception:
+            # A reference may lead to a place at which its document's metaschema does not look.
+            for target in linked.targets.values():
+                if id(target) in linked.places:
+                    _check_against_draft(*linked.places[id(target)], target)
+            raise
 
     @cached_property
     def _validator(self) -> Any:
-        return drafts.validator(self.root.draft, self.root.uri, self.registry, self._check_formats)
+        from context_gates.specs import validation
 
-    def unchecked_formats(self) -> set[str]:
-        used = {each["format"] for each in self.subschemas if isinstance(each.get("format"), str)}
-        return used - drafts.format_checker().checkers.keys()
-
-    def _fault_at(self, subschema: object, keyword: str, reason: str, hint: str) -> BadSchema:
-        document, pointer = self._places.get(id(subschema), (self.root, None))
-        return document.fault(() if pointer is None else (*pointer, keyword), reason, hint)
+        root, registry = self._linked.root, self._linked.registry()
+        return validation.validator(root.draft, root.uri, registry, bool(self._formats))
 
     @cached_property
     def _knows_schema_key(self) -> bool:
         """Whether the schema has its own opinion on a `$schema` key in the data."""
-        return any(
-            "$schema" in (*each.get("properties", ()), *_as_list(each.get("required")))
-            for each in self.subschemas
+        listed = (s.get(key) for s in self._linked.subschemas for key in ("properties", "required"))
+        return any(isinstance(keys, (dict, list)) and "$schema" in keys for keys in listed)
+
+    def _too_slow(self, pattern: str, spec: str) -> Unreadable:
+        uses = (
+            (subschema, keyword)
+            for subschema in self._linked.subschemas
+            for keyword, used in patterns.used_by(subschema)
+            if used == pattern
         )
-
-    def _add(self, path: str, inherited_draft: str) -> Document:
-        real = self._files.tree.followed(path)
-        self.consulted.add(real)
-        if real in self.documents:
-            return self.documents[real]
-        file = self._files.read(real)
-        contents = deepcopy(file.value)
-        document = Document(file, _PROJECT_URI + quote(paths.to_git(real)), LATEST, contents)
-        if isinstance(contents, dict):
-            document = self._identify(document, inherited_draft)
-        _check_against_draft(document)
-        self.documents[real] = document
-        for pointer, value in jsonfile.walk(contents):
-            if isinstance(value, dict):
-                self._places[id(value)] = (document, pointer)
-        resource = _specification(document).create_resource(contents)
-        try:
-            self.registry = self.registry.with_resource(document.uri, resource).crawl()
-        except (ValueError, AttributeError, TypeError) as error:
-            raise document.fault((), f"an $id cannot be used: {error}", "correct it") from None
-        return document
-
-    def _identify(self, document: Document, inherited_draft: str) -> Document:
-        """Settle the document's draft and its absolute URI."""
-        contents = document.contents
-        written = contents.get("$schema", inherited_draft)
-        if (draft := drafts.named(written)) is None:
-            reason = f"$schema is {jsonfile.show(written)}, which is none of drafts 4 to 2020-12"
-            raise document.fault(("$schema",), reason, f'write "{LATEST}"')
-        contents["$schema"] = draft
-        key = "id" if draft == DRAFT_4 else "$id"
-        uri = document.uri
-        if isinstance(contents.get(key), str) and not contents[key].startswith("#"):
-            own = urldefrag(_join(uri, contents[key])).url
-            uri = uri if any(own == other.uri for other in self.documents.values()) else own
-            contents[key] = uri
-        return document._replace(uri=uri, draft=draft)
-
-    def _link(self, root: Document) -> None:
-        pending = [(root.contents, root.uri)]
-        seen: set[int] = set()
-        while pending:
-            subschema, base = pending.pop()
-            if id(subschema) in seen or id(subschema) not in self._places:
-                continue  # done already, or a boolean, or part of a metaschema
-            seen.add(id(subschema))
-            self.subschemas.append(subschema)
-            document, _ = self._places[id(subschema)]
-            resource = _specification(document).create_resource(subschema)
-            for inner in reversed(_subresources(resource)):
-                pending.append((inner.contents, _join(base, inner.id() or "")))
-            self._check_patterns(subschema)
-            for keyword in ("$ref", "$dynamicRef"):
-                if isinstance(subschema.get(keyword), str):
-                    pending.append(self._follow(document, subschema, keyword, base))
-
-    def _check_patterns(self, subschema: dict[str, Any]) -> None:
-        for keyword in ("pattern", "patternProperties"):
-            given = subschema.get(keyword)
-            for pattern in given if isinstance(given, dict) else [given]:
-                if isinstance(pattern, str) and not patterns.is_valid(pattern):
-                    reason = f"{jsonfile.show(pattern)} is not an ECMAScript regular expression"
-                    raise self._fault_at(subschema, keyword, reason, "write it as JavaScript would")
-
-    def _follow(
-        self, document: Document, subschema: dict[str, Any], keyword: str, base: str
-    ) -> tuple[Any, str]:
-        """What a reference points to, and the base URI there."""
-        written = subschema[keyword]
-        address, _, fragment = written.partition("#")
-        uri = _join(base, address) if address else urldefrag(base).url
-        if uri not in self.registry and (path := self._find(document, address, uri)):
-            uri = self._add(path, document.draft).uri
-            subschema[keyword] = f"{uri}#{fragment}"
-        try:
-            target = self.registry.resolver(uri).lookup(f"#{fragment}").contents
-        except (Unresolvable, ValueError, TypeError):
-            target = None
-        if not isinstance(target, (dict, bool)):
-            reason = f"{keyword} {jsonfile.show(written)} leads to no schema among the staged files"
-            hint = "correct it, or stage the schema that it names; nothing is fetched"
-            raise self._fault_at(subschema, keyword, reason, hint)
-        self.targets[id(subschema)] = target
-        return target, uri
-
-    def _find(self, document: Document, address: str, uri: str) -> str | None:
-        """The file for a reference: the one at its relative path, else the one with its `$id`."""
-        places = [unquote(uri.removeprefix(_PROJECT_URI))] if uri.startswith(_PROJECT_URI) else []
-        if ":" not in address:
-            beside = paths.join(paths.parent(document.file.path), unquote(address))
-            places = [*filter(None, [beside]), *places]
-        self.consulted.update(places)
-        found = next(filter(self._files.tree.file, places), None)
-        return found or self._files.with_id(uri) or self._files.with_id(address)
+        reason = f"the pattern {jsonfile.show(pattern)} does not finish on {spec}"
+        hint = "rewrite it so that no two of its repeats can match the same text"
+        subschema, keyword = next(uses, (None, ""))
+        return self._linked.fault_at(subschema, keyword, reason, hint)
 
 
-def _check_against_draft(document: Document) -> None:
-    errors = drafts.schema_errors(document.draft, document.contents, document.file.rough_count)
+def _check_against_draft(document: Document, pointer: Pointer, subschema: object) -> None:
+    from context_gates.specs import validation, violations
+
+    errors = validation.schema_errors(document.draft, subschema, document.file.rough_count)
     for first in violations.explain(errors, violations.NO_TARGETS):
-        raise document.fault(first.pointer, f"the schema is invalid: {first.message}", first.hint)
+        reason = f"the schema is invalid: {first.message}"
+        raise document.fault((*pointer, *first.pointer), reason, first.hint)
 
 
-def _specification(document: Document) -> Specification[Any]:
-    return specification_with(document.draft)
-
-
-def _subresources(resource: Resource[Any]) -> list[Resource[Any]]:
-    try:
-        return [each for each in resource.subresources() if isinstance(each.contents, dict)]
-    except (AttributeError, TypeError):  # a reference led into something that is no schema
-        return []
-
-
-def _join(base: str, reference: str) -> str:
-    try:
-        return urljoin(base, reference)
-    except ValueError:
-        return reference
-
-
-def _as_list(value: object) -> list[Any]:
-    return value if isinstance(value, list) else []
+def _ignoring(keyword: str, draft: drafts.Draft) -> tuple[str, str]:
+    what = f"draft {draft.name} ignores `{keyword}`"
+    if draft.has(keyword):
+        return f"{what} beside `$ref`", "move the `$ref` into an `allOf`"
+    having = [each.name for each in drafts.DRAFTS if each.has(keyword)]
+    return what, f"it works if `$schema` names draft {listing(having, 'or')}"

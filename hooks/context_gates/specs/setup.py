@@ -18,13 +18,16 @@ def has_specs(run: Run, finder: Finder) -> Iterator[Setup]:
         schema = None
         with suppress(Unreadable):
             schema = finder.choose(path).schema
-            unserved += [path] if not schema and components.is_spec(path) else []
-        specs += [path] if schema or components.is_spec(path) else []
+            unserved += [path] if not schema and finder.is_spec(path) else []
+        specs += [path] if schema or finder.is_spec(path) else []
     offered = [path for path in run.tree.ending("schema.json") if "spec" in paths.name(path)]
     table = ""
     if unserved and len(offered) == 1 and run.settings.source is None:
         folder = paths.common_folder([paths.parent(path) for path in unserved])
-        table = (
+        others = (path for path in run.tree.under(folder) if path.endswith(components.SPEC))
+        if left := [path for path in others if not finder.is_spec(path)]:
+            table = f"[spec-json]\nexclude = {tomlfile.spell(left)}\n\n"
+        table += (
             "# This schema does not lie above the specs, so it has to be named.\n"
             "[[spec-json.schemas]]\n"
             f"files = {tomlfile.spell([paths.child(folder, '**/*.spec.json')])}\n"

@@ -1,14 +1,16 @@
 """A validator's errors as messages that name the value to write."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from jsonschema import ValidationError
 
-from context_gates.specs import branches, expectations, patterns
+from context_gates.specs import branches, expectations
 from context_gates.specs.branches import Targets
+from context_gates.specs.keywords import UnknownKeys
 from context_gates.text.jsonfile import Pointer, json_path, show
 from context_gates.text.words import listing, nearest
 
@@ -60,9 +62,7 @@ def _meant(errors: Iterable[ValidationError], targets: Targets) -> Iterator[Vali
 
 
 def _is_about_key_set(error: ValidationError) -> bool:
-    if error.validator == "unevaluatedProperties":
-        return error.validator_value is False
-    return error.validator in ("required", "additionalProperties")
+    return isinstance(error, UnknownKeys) or error.validator == "required"
 
 
 def _value(pointer: Pointer, error: ValidationError, targets: Targets) -> Violation:
@@ -71,7 +71,9 @@ def _value(pointer: Pointer, error: ValidationError, targets: Targets) -> Violat
     if is_key:
         pointer = (*pointer, str(error.instance))
     problem, hint = expectations.describe(error, targets)
-    subject = "" if isinstance(error.instance, (dict, list)) else show(error.instance)
+    # Baselines hold the subject, with a fraction spelled as a float.
+    value: Any = float(error.instance) if isinstance(error.instance, Decimal) else error.instance
+    subject = "" if isinstance(value, (dict, list)) else show(value)
     return Violation(
         pointer, f"as a key, {problem}" if is_key else problem, hint, keyword, subject, is_key
     )
@@ -99,18 +101,15 @@ def _keys(
     # jsonschema repeats a `required` error for each missing key.
     for error in {(id(each.schema), each.validator): each for each in errors}.values():
         known |= branches.properties(error.schema, targets)
-        if error.validator == "required":
+        if not isinstance(error, UnknownKeys):
             required: Any = error.validator_value
             missing |= dict.fromkeys(key for key in required if key not in instance)
-        elif error.validator == "additionalProperties":
-            unexpected |= dict.fromkeys(_additional_keys(error))
-        else:
-            declared = branches.properties(error.schema, targets, optional=has_other_faults)
+        elif error.validator == "unevaluatedProperties" and has_other_faults:
+            declared = branches.properties(error.schema, targets, optional=True)
             known |= declared
-            excused = declared if has_other_faults else ()
-            # Only the message tells which keys were left over.
-            left_over = (key for key in instance if repr(key) in error.message)
-            unexpected |= dict.fromkeys(key for key in left_over if key not in excused)
+            unexpected |= dict.fromkeys(key for key in error.keys if key not in declared)
+        else:
+            unexpected |= dict.fromkeys(error.keys)
     return _paired(pointer, instance, known, missing, unexpected, targets)
 
 
@@ -128,7 +127,7 @@ def _paired(
         if key in unexpected:
             likely = nearest(key, missing) or nearest(key, free)
         else:
-            likely = None if key in known else nearest(key, missing, _FIRM_LIKENESS)
+            likely = None if key in known or not missing else nearest(key, missing, _FIRM_LIKENESS)
         if likely:
             missing.pop(likely, None)
             problem = f"unknown key {show(key)}; did you mean {show(likely)}?"
@@ -144,15 +143,3 @@ def _paired(
             f"; it takes {wanted}" if wanted else ""
         )
         yield Violation(pointer, problem, f"add {show(key)} to this object", "required", key)
-
-
-def _additional_keys(error: ValidationError) -> list[str]:
-    instance: Any = error.instance
-    schema: Any = error.schema
-    allowed: Mapping[str, object] = schema.get("patternProperties", {})
-    return [
-        key
-        for key in instance
-        if key not in schema.get("properties", ())
-        and not any(patterns.search(pattern, key) for pattern in allowed)
-    ]

@@ -1,14 +1,13 @@
 """Strict JSON that knows where its values are.
 
-The standard parser does the work. The slow scanner here runs only when there is something to
-report, because it knows positions and can name the usual mistakes.
+The standard parser does the work. The slow scanner here runs only on a file with a mistake or a
+repeated key, because it can name them and their places.
 """
 
 import json
 import re
 from collections.abc import Iterator
-from functools import cached_property
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 
 from context_gates.text import limits
 from context_gates.text.errors import Unreadable
@@ -16,13 +15,18 @@ from context_gates.text.lines import Lines
 from context_gates.text.words import shorten
 
 Pointer = tuple[str | int, ...]
+#: A value's pointer, and its offset or that of its key.
+Member = tuple[Pointer, int]
 
+_DECODE = json.JSONDecoder().raw_decode
+_MARKS = re.compile(r"[ \t\r\n,:]*")
 _STRING_BODY = r'"[^"\\\x00-\x1f]*(?:\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})[^"\\\x00-\x1f]*)*'
 _TOKEN = (
     rf'[ \t\r\n]*(?:(?P<string>{_STRING_BODY}")'
     r"|(?P<scalar>(?:-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?|true|false|null)(?![\w.]))"
     r"|(?P<mark>[{}\[\]:,])|(?P<end>\Z)|(?P<other>))"
 )
+_LONGEST_NUMBER = 4_300  # as Python has it for integers
 _MISTAKES = (
     (r"//|/\*|#", "JSON has no comments", "remove the comment"),
     (r"<{7}|={7}|>{7}|\|{7}", "a merge conflict marker is left", "resolve the conflict"),
@@ -38,53 +42,84 @@ class InvalidJson(Unreadable):
     cause = "invalid-json"
 
 
-class Member(NamedTuple):
-    """A value in the text. In an array, `key_offset` is that of the value."""
-
-    pointer: Pointer
-    key_offset: int
-    offset: int
-
-
 class JsonFile:
-    def __init__(self, path: str, text: str, value: Any, *, has_duplicates: bool) -> None:
+    def __init__(self, path: str, text: str, value: Any, duplicate_count: int) -> None:
         self.path = path
         self.value = value
+        self.duplicate_count = duplicate_count
         self._text = text
         self._lines = Lines(text)
-        self._has_duplicates = has_duplicates
-
-    @cached_property
-    def _members(self) -> dict[Pointer, Member]:
-        return {member.pointer: member for member in _Scanner(self.path, self._text).members()}
+        #: For each object or array, by its offset, where each of its members starts.
+        self._starts: dict[int, Any] = {}
 
     @property
     def rough_count(self) -> int:
         """About how many values the file holds."""
         return self._text.count(",") + self._text.count("{") + self._text.count("[") + 1
 
+    def exact(self) -> Any:
+        """A fresh copy of `value`, with a Decimal in place of each float."""
+        from decimal import Decimal
+
+        def to_decimal(number: str) -> Decimal:
+            if len(number) > _LONGEST_NUMBER:
+                raise OverflowError
+            return Decimal(number)
+
+        try:
+            return json.loads(self._text, parse_float=to_decimal)
+        except ArithmeticError:
+            raise _too_many_digits(self.path) from None
+
     def place(self, pointer: Pointer, *, of_key: bool = False) -> tuple[int, int]:
-        member = self._members[pointer]
-        return self._lines.place(member.key_offset if of_key else member.offset)
+        key_offset = offset = self._skip_marks(0)
+        for step in pointer:
+            key_offset = self._members(offset)[step]
+            offset = self._skip_value(key_offset) if isinstance(step, str) else key_offset
+        return self._lines.place(key_offset if of_key else offset)
+
+    def _members(self, start: int) -> Any:
+        if start not in self._starts:
+            keyed, listed = {}, []
+            offset = self._skip_marks(start + 1)
+            while self._text[offset] not in "]}":
+                if self._text[start] == "{":
+                    keyed[_DECODE(self._text, offset)[0]] = offset
+                    offset = self._skip_value(offset)
+                else:
+                    listed.append(offset)
+                offset = self._skip_value(offset)
+            self._starts[start] = keyed or listed
+        return self._starts[start]
+
+    def _skip_value(self, offset: int) -> int:
+        return self._skip_marks(_DECODE(self._text, offset)[1])
+
+    def _skip_marks(self, offset: int) -> int:
+        found = _MARKS.match(self._text, offset)
+        assert found
+        return found.end()
 
     def duplicates(self) -> Iterator[tuple[Pointer, int, tuple[int, int]]]:
         """Each repeated key: its pointer, the line of the first, and the place of the repeat."""
-        seen: dict[Pointer, Member] = {}
-        for member in _Scanner(self.path, self._text).members() if self._has_duplicates else ():
-            first = seen.get(member.pointer)
-            if first and first.offset > seen[member.pointer[:-1]].offset:  # in the same object
-                first_line, _ = self._lines.place(first.key_offset)
-                yield member.pointer, first_line, self._lines.place(member.key_offset)
-            seen[member.pointer] = member
+        open_objects: dict[int, dict[str, int]] = {}  # by depth: the offsets of the keys so far
+        members = _Scanner(self.path, self._text).members() if self.duplicate_count else ()
+        for pointer, offset in members:
+            open_objects[len(pointer) + 1] = {}
+            if pointer and isinstance(key := pointer[-1], str):
+                seen = open_objects[len(pointer)]
+                if key in seen:
+                    yield pointer, self._lines.place(seen[key])[0], self._lines.place(offset)
+                seen[key] = offset
 
 
 def parse(path: str, text: str) -> JsonFile:
-    has_duplicates = False
+    duplicate_count = 0
 
     def to_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        nonlocal has_duplicates
+        nonlocal duplicate_count
         built = dict(pairs)
-        has_duplicates |= len(built) < len(pairs)
+        duplicate_count += len(pairs) - len(built)
         return built
 
     try:
@@ -94,8 +129,12 @@ def parse(path: str, text: str) -> JsonFile:
     except (ValueError, RecursionError):
         for _ in _Scanner(path, text).members():
             pass  # until it raises, with the place and the cause
-        raise Unreadable(path, "a number has too many digits", "write it as a string") from None
-    return JsonFile(path, text, value, has_duplicates=has_duplicates)
+        raise _too_many_digits(path) from None
+    return JsonFile(path, text, value, duplicate_count)
+
+
+def _too_many_digits(path: str) -> Unreadable:
+    return Unreadable(path, "a number has too many digits", "write it as a string")
 
 
 def _refuse(constant: str) -> NoReturn:
@@ -133,7 +172,8 @@ def json_path(pointer: Pointer) -> str:
 
 def show(value: object, most: int = 80) -> str:
     """A value as it is written in JSON, cut to fit in a message."""
-    text = json.dumps(value, ensure_ascii=False)
+    is_decimal = type(value).__name__ == "Decimal"  # most callers have no use for that import
+    text = str(value) if is_decimal else json.dumps(value, ensure_ascii=False, default=float)
     return text if len(text) <= most else text[: most - 3] + "..."
 
 
@@ -165,7 +205,7 @@ class _Scanner:
         return token
 
     def _value(self, pointer: Pointer, key_offset: int) -> Iterator[Member]:
-        yield Member(pointer, key_offset, self._start)
+        yield pointer, key_offset
         if self._kind in ("string", "scalar"):
             self._advance()
         elif self._kind not in ("{", "["):

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 
 from context_gates.repository.change import Diff
 from context_gates.repository.git import LINK, RUNNER_CONFIGS
+from context_gates.repository.tree import Tree
 from context_gates.repository.worktree import disk_entry
 from context_gates.settings import loading
+from context_gates.text import paths
 from context_gates.text.errors import Fault, Unreadable
 from context_gates.verdict import baseline
 from context_gates.verdict.findings import Finding
@@ -35,14 +36,28 @@ def _names(gate: Gate, run: Run) -> frozenset[str] | None:
     run = run._replace(names=names)
     if run.is_affected(_configuration):
         return None
-    links = (path for path, entry in run.tree.entries.items() if entry.mode == LINK)
-    return names.union(link for link in links if run.is_affected(partial(_target, link)))
+    return names | run.shared((_links_to_change, names), lambda: _links_to_change(run))
 
 
-def _target(link: str, run: Run) -> list[str]:
+def _links_to_change(run: Run) -> set[str]:
+    """The links behind which something has changed, be that a file or a part of a folder."""
+    tree, diff = run.tree, run.change.diff
+    targets = {p: _target(tree, p) for p, entry in tree.entries.items() if entry.mode == LINK}
+    changed = diff.paths if run.under_runner else diff.paths - diff.added
+    found = {p for p in targets if p not in diff.added and targets[p] != _target(diff.before, p)}
+    while targets:
+        files = changed.union(run.names or (), found)
+        places = files.union(*map(paths.ancestors, files))
+        if not (more := {link for link in targets if targets[link] in places} - found):
+            break
+        found |= more
+    return found
+
+
+def _target(tree: Tree, link: str) -> str | None:
     with suppress(Unreadable):
-        return [run.tree.followed(link)]
-    return []
+        return tree.locate(link)
+    return None
 
 
 def _configuration(run: Run) -> list[str]:
