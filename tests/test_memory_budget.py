@@ -112,3 +112,9 @@ def test_each_tier_has_a_meter(repo):
             ("on-demand r", 4, 25_000, "tokens"),
             ("log", 5, 10_000, "bytes"),
         ]
+
+
+def test_a_file_past_the_limit_counts_by_its_bytes(repo):
+    repo.stage({SETTINGS: '[memory]\non-demand = ["a", "b*"]\n', "a": "é" * 5_000_000})
+    result = repo.run(GATE, "--format", "json")
+    assert result.findings[0]["data"]["actual"] == 2_500_000 and "no file matches b*" in result.err

@@ -223,3 +223,9 @@ def test_a_closed_feature_that_is_still_hot(repo, status, warns):
 def test_a_features_file_that_cannot_be_read_is_said(repo):
     result = repo.stage({SETTINGS: LOG + 'features = "f.md"\n', "f.md": "| a |"}).run(GATE)
     assert result.code == 0 and "closed features were not sought" in result.err
+
+
+@pytest.mark.parametrize(("cap", "code"), [(10, "log-too-large"), (0, "unreadable")])
+def test_a_log_past_the_limit_does_not_pass(repo, cap, code):
+    repo.commit({SETTINGS: f"{LOG}max-bytes = {cap}\n", "log.md": sized(9_000_000)})
+    assert repo.codes(GATE) == [(code, "log.md")]

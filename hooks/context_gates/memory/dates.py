@@ -44,6 +44,8 @@ class Written(NamedTuple):
 
 
 def first(text: str) -> Written | None:
+    if not any(map(str.isdigit, text)):  # most logs never need the forms compiled
+        return None
     found = filter(None, (form.search(text) for form in _forms()))
     earliest = min(found, key=re.Match.start, default=None)
     return _written(earliest) if earliest else None
