@@ -45,7 +45,7 @@ def _missing(run: Run, memory: Memory) -> Iterator[Finding]:
                 message = f"this file is listed in the memory's `{key}`, but it is not staged"
                 hint = f"create it and `git add` it, or correct `{key}` under [memory]"
                 yield Finding("missing-file", pattern, message, hint)
-            elif memory is run.settings[Memory] and not globs.select((pattern,), run.tree):
+            elif memory == run.settings[Memory] and not globs.select((pattern,), run.tree):
                 run.remarks.append(f"no file matches {pattern} in the memory's `{key}`")
 
 
