@@ -109,6 +109,7 @@ def test_a_configuration_that_cannot_be_edited_is_kept(repo, config):
         f"base: &base\n  repos:\n{indent(OTHER, '  ')}<<: *base\n",
         f"all: &all\n{OTHER}repos: *all\n",
         f"repos:\n- repo: meta\nfail_fast: true\nrepos:\n{OTHER}",
+        f"repos:\n{OTHER}".replace("\n", "\r"),
         f"\ufeff---\nrepos:\n{OTHER}...\n",
     ],
 )

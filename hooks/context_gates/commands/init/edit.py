@@ -14,7 +14,7 @@ class Edit(NamedTuple):
 
 def text_of(path: str, data: bytes | None) -> str:
     """With plain line ends, also after the last line."""
-    text = decode_utf8(path, data or b"").replace("\r\n", "\n")
+    text = decode_utf8(path, data or b"").replace("\r\n", "\n").replace("\r", "\n")
     return text if text.endswith("\n") or not text else f"{text}\n"
 
 

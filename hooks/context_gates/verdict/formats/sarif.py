@@ -29,9 +29,9 @@ def _rule(code: str, origin: Origin) -> dict[str, object]:
     paragraphs = "\n\n".join(explanation.paragraphs(code, origin.gates))
     return {
         "id": code,
-        "shortDescription": _message(" Or: ".join(f"{each.cause}." for each in meanings)),
-        "fullDescription": _message(" ".join(each.why for each in meanings)),
-        "help": _message(paragraphs, markdown=paragraphs),
+        "shortDescription": {"text": f"{code}: {' Or: '.join(f'{m.cause}.' for m in meanings)}"},
+        "fullDescription": {"text": " ".join(meaning.why for meaning in meanings)},
+        "help": {"text": paragraphs, "markdown": paragraphs},
         "defaultConfiguration": {"level": next(iter(meanings)).severity},
     }
 
@@ -47,11 +47,10 @@ def _result(finding: Finding, fingerprint: str, origin: Origin) -> dict[str, obj
             "endLine": finding.last_line or line,
         },
     }
-    text = full_message(finding)
     return {
         "ruleId": finding.code,
         "level": finding.severity,
-        "message": _message(text, markdown="\n\n".join(map(markdown_cell, text.split("\n")))),
+        "message": _message(full_message(finding)),
         "locations": [{"physicalLocation": location}],
         # Not `primaryLocationLineHash`: GitHub's upload works that out, and warns of any other.
         "partialFingerprints": {"contextGates/v1": fingerprint},
@@ -59,7 +58,10 @@ def _result(finding: Finding, fingerprint: str, origin: Origin) -> dict[str, obj
     }
 
 
-def _message(text: str, **formatted: str) -> dict[str, str]:
+def _message(text: str) -> dict[str, str]:
     """Even in plain text, SARIF takes `[a](b)` for a link and `{0}` for a placeholder."""
-    forms = {"text": re.sub(r"[\\\[\]]", r"\\\g<0>", text), **formatted}
-    return {name: re.sub("[{}]", r"\g<0>\g<0>", form) for name, form in forms.items()}
+    text = text.replace("{", "{{").replace("}", "}}")
+    return {
+        "text": re.sub(r"[\\\[\]]", r"\\\g<0>", text),
+        "markdown": "\n\n".join(map(markdown_cell, text.split("\n"))),
+    }
