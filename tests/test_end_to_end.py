@@ -76,6 +76,13 @@ def test_a_new_warning_is_on_the_screen_and_an_old_one_is_not(project):
     assert "pkg/old.py" in project.spawn("pre-commit", "run", "context-refs", "--all-files").out
 
 
+@pytest.mark.parametrize("runner", ["pre-commit", "prek"])
+def test_rewording_a_commit_is_not_refused_for_old_debt(repo, release, runner):
+    configure(repo, release, runner).commit({SETTINGS: "only-new = true", "a/AGENTS.md": ""})
+    assert commit(repo, "--amend")[0] == 0
+    assert repo.spawn(runner, "run", "--all-files").code == 1
+
+
 def test_a_branch_that_is_not_checked_out_does_not_pass(project):
     project.git("checkout", "-qb", "side")
     project.commit({"p/AGENTS.md": ""}).git("checkout", "-q", "main")

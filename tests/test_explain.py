@@ -44,10 +44,9 @@ def test_a_code_of_two_hooks_has_both_meanings():
     ("word", "said"),
     [
         ("dead-pth", "did you mean dead-path?"),
-        ("zzz", "in brackets"),
         ("agents-md-sibling", "missing-sibling"),
-        ("agents-md-sibling/dead-link", "missing-sibling"),
-        ("refs/dead-link", "context-refs"),
+        ("agents-md-sibling/dead-link", "there is no code dead-link"),
+        ("context-ref/dead-link", "context-refs"),
     ],
 )
 def test_an_unknown_code_is_exit_2(nowhere, word, said):

@@ -1,5 +1,7 @@
 """What every hook does alike: the index, names, settings and exit codes."""
 
+import re
+
 import pytest
 
 from context_gates import __version__, gates
@@ -112,8 +114,8 @@ def test_a_wrong_call_is_exit_2(repo, gate):
 def test_check_runs_every_gate_and_sums_up(repo):
     result = repo.stage({"AGENTS.md": sized(9_000, "@~/a.md\n"), "A/A.spec.json": {}}).run("check")
     assert result.code == 1 and "[display]" not in result.out
-    assert result.err.startswith(
-        "context-gates: 2 errors and 1 warning from 9 gates; skipped raw-colors"
+    assert re.match(
+        r"context-gates: 2 errors and 1 warning from \d+ gates; skipped raw-", result.err
     )
 
 

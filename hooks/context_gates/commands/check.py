@@ -24,7 +24,8 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
         f"{count(totals['error'], 'error')} and {count(totals['warning'], 'warning')} "
         f"from {count(len(every_gate) - len(verdict.inactive), 'gate')}"
     )
-    if skipped := verdict.inactive:
-        summary += f"; skipped {listing(list(skipped))}: {next(iter(skipped.values()))}"
+    for reason in dict.fromkeys(map(str, verdict.inactive.values())):
+        skipped = [gate_id for gate_id, why in verdict.inactive.items() if str(why) == reason]
+        summary += f"; skipped {listing(skipped)}: {reason}"
     console.warn(PROGRAM, summary)
     return judging.exit_code(verdict)

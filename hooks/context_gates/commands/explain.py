@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 from context_gates import gates
 from context_gates.commands import arguments
+from context_gates.text import names
 from context_gates.text.errors import UsageError
-from context_gates.text.words import listing, nearest
+from context_gates.text.words import listing
 from context_gates.verdict import console, explanation
+from context_gates.verdict.findings import COMMON_CODES
 
 EXAMPLE = "context-gates explain missing-sibling"
 
@@ -17,21 +19,14 @@ _WIDTH = 80
 def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     parser.add_argument("code", metavar="CODE", help="as a finding shows it, or as HOOK/CODE")
     hook, _, code = parser.parse_args(argv).code.strip("[]").rpartition("/")
-    among = [gate for gate in gates.every() if hook in ("", gate.id)]
-    if not explanation.meanings(code, among):
-        raise UsageError(_unknown(hook, code))
+    if hook:
+        names.expect("hook", hook, gates.IDS)
+    if code in gates.IDS:
+        raise UsageError(f"{code} is a hook, whose codes are {listing([*gates.load(code).codes])}")
+    among = [gates.load(hook)] if hook else gates.every()
+    names.expect("code", code, {*COMMON_CODES, *(each for gate in among for each in gate.codes)})
     console.out(["\n\n".join(map(_wrapped, explanation.paragraphs(code, among)))])
     return 0
-
-
-def _unknown(hook: str, code: str) -> str:
-    if named := next((each for each in (hook, code) if each in gates.IDS), None):
-        return f"{named} is a hook, whose codes are {listing(list(gates.load(named).codes))}"
-    if hook:
-        return f"unknown hook {hook}; the hooks are {listing(gates.IDS)}"
-    close = nearest(code, gates.REGISTRY.codes(), cutoff=0.5)
-    mend = f"did you mean {close}?" if close else "a finding shows its code in brackets"
-    return f"unknown code {code}; {mend}"
 
 
 def _wrapped(paragraph: str) -> str:

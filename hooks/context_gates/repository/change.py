@@ -9,6 +9,8 @@ from context_gates.repository.tree import Tree
 from context_gates.text.errors import UsageError
 
 _BASE_VARIABLES = ("CONTEXT_GATES_BASE", "PRE_COMMIT_FROM_REF")
+#: `git commit` sets these for its hooks.
+_COMMIT_VARIABLES = ("GIT_INDEX_FILE", "GIT_AUTHOR_DATE")
 
 
 class Diff:
@@ -84,8 +86,12 @@ class Change:
 
     @property
     def exists(self) -> bool:
-        """False with nothing staged and no base, as under `pre-commit run --all-files`."""
-        return bool(self.base) or any(side.paths for side in self.sides)
+        """False with nothing staged and no base, as under `pre-commit run --all-files`.
+
+        A commit is a change even then: rewording a message must not bring up all the old debt.
+        """
+        is_commit = self._repo is not None and all(map(os.environ.get, _COMMIT_VARIABLES))
+        return is_commit or bool(self.base) or any(side.paths for side in self.sides)
 
 
 def merge_base(repo: Repository, given: str | None) -> str | None:

@@ -191,11 +191,6 @@ class Repository:
             )
         return base
 
-    def contains(self, ref: str) -> bool:
-        """Whether the commit is HEAD, or one of its ancestors."""
-        commit = self.commit(ref)
-        return commit is not None and self._word("merge-base", commit, "HEAD") == commit
-
     def last_change(self, path: str) -> str | None:
         """The newest commit that changed the file."""
         return self.head and self._word("rev-list", "-1", self.head, "--", self._literal(path))
