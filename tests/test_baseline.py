@@ -169,7 +169,8 @@ def test_a_change_that_records_its_own_fault_gets_a_warning(repo, change):
     assert (finding["code"], finding["severity"]) == ("baseline-grew", "warning")
     assert (finding["path"], finding["data"]["path"]) == (BASELINE, *change)
     assert repo.only("check", "--severity", "baseline-grew=error")["severity"] == "error"
-    assert repo.codes("check", "--severity", "baseline-grew=off") == []
+    assert repo.only("check", "--severity", f"{finding['gate']}=error")["severity"] == "warning"
+    assert repo.codes("check", "--severity", f"{finding['gate']}/baseline-grew=off") == []
     assert repo.commit().codes("check") == []
     assert repo.codes("check", "--base", "main") == [("baseline-grew", BASELINE)]
 

@@ -110,11 +110,11 @@ class Settings:
         shared = (pattern for each in self._set(Policy) for pattern in each.get("exclude", ()))
         return globs.matcher((*shared, *self.gate_tables.get(gate, ())), beneath=True)
 
-    def level(self, gate: str, code: str) -> Level | None:
+    def level(self, gate: str, code: str, *, by_hook: bool = True) -> Level | None:
         """The last layer that speaks of it wins, and in a layer the most exact key."""
         tables = [each.get("severity", {}) for each in self._set(Policy)]
-        found = (t[key] for t in tables[::-1] for key in (f"{gate}/{code}", code, gate) if key in t)
-        return next(found, None)
+        keys = [f"{gate}/{code}", code, *([gate] if by_hook else [])]
+        return next((table[key] for table in tables[::-1] for key in keys if key in table), None)
 
     def _with(self, overrides: list[Layer]) -> "Settings":
         layers = [Layer(each.values) if each in overrides else each for each in self._layers]

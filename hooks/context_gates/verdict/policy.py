@@ -84,9 +84,8 @@ def _were_there(found: list[Finding], outcome: Outcome, side: Diff, request: Req
         is_general = code.severity == "note" if code else finding.code == UNREADABLE
         return is_general and not side.paths.isdisjoint((finding.path, *finding.related))
 
-    matched = newness.were_there(
-        found, run.tree, _found_before(found, outcome, side, request), side
-    )
+    before = _found_before(found, outcome, side, request)
+    matched = newness.were_there(found, run.tree, before, side)
     return {index for index in matched if not is_about_change(found[index])}
 
 
@@ -110,7 +109,10 @@ def _beyond_baseline(found: list[Finding], run: Run) -> Iterator[Finding]:
     for finding in baseline.subtract(found, recorded, run.change):
         if finding.code != BASELINE_GREW:
             yield finding
-        elif (level := run.settings.at(*finding.related).level("", BASELINE_GREW)) != "off":
+            continue
+        # A team that raises a hook's level still means to be able to record its debt.
+        level = run.settings.at(*finding.related).level(finding.gate, BASELINE_GREW, by_hook=False)
+        if level != "off":
             yield finding._replace(severity=level or finding.severity)
 
 

@@ -21,7 +21,11 @@ def extended(text: str, place: Sequence[str | int], items: list[dict[str, Any]])
         target = target[step]
     for item in items:
         values = {key: _array(v) if isinstance(v, list) else v for key, v in item.items()}
-        target.append(values if isinstance(target, AoT) else _inline(values))
+        if isinstance(target, AoT):
+            target.append(values)
+            target[-1].trivia.indent = "\n" if text else ""
+        else:
+            target.append(_inline(values))
     return document.as_string()
 
 
