@@ -120,7 +120,7 @@ def test_any_pattern_is_bounded_in_time(repo, schema, spec, line):
 
 def test_slow_searches_add_up(repo, monkeypatch):
     ticks = iter(range(10**6))
-    monkeypatch.setattr(patterns, "monotonic", lambda: next(ticks) * limits.PATTERN_SECONDS / 4)
+    monkeypatch.setattr(patterns, "process_time", lambda: next(ticks) * limits.PATTERN_SECONDS / 4)
     repo.stage({SCHEMA: {"items": {"pattern": "slow"}}, SPEC: ["slow"] * 10})
     assert repo.codes(GATE) == [("bad-schema", SCHEMA)]
 

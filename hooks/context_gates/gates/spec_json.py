@@ -1,28 +1,18 @@
 """Specs follow their schema, and components have their files."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import Annotated, NamedTuple
 
-from context_gates.settings.records import ProjectPath, Trait
-from context_gates.specs import components, setup
+from context_gates.specs import components, selection, setup
 from context_gates.specs.components import Component
-from context_gates.specs.config import Components
+from context_gates.specs.config import Components, Options
 from context_gates.specs.documents import Documents, member
-from context_gates.specs.lookup import Finder, Mapped
-from context_gates.text.errors import Unreadable, UsageError
-from context_gates.text.words import listing
+from context_gates.text.errors import Unreadable
 from context_gates.verdict.findings import Code, Finding
 from context_gates.verdict.gate import Gate, Run, Setup
 
 _NOT_VALIDATED = ("invalid-json", "no-schema", "bad-schema")
-
-
-class Options(NamedTuple):
-    schema: Annotated[ProjectPath, "the schema for the files named", Trait.FLAG_ONLY] = ""
-    check_formats: Annotated[bool, "also check the `format` keyword"] = False
-    schemas: tuple[Mapped, ...] = ()
 
 
 def check(run: Run) -> Iterator[Finding]:
@@ -32,27 +22,15 @@ def check(run: Run) -> Iterator[Finding]:
         yield from _names(run, component)
 
 
-def _finder(run: Run) -> Finder:
-    options = run.settings[Options]
-    return run.shared(
-        (Finder, options), lambda: Finder(run.once(Documents), options.schemas, options.schema)
-    )
-
-
 def _specs(run: Run) -> Iterator[Finding]:
-    options, finder = run.settings[Options], _finder(run)
-    is_earlier = run.is_census and run.names is not None  # the change may be what adds the schema
-    if options.schema and not is_earlier and not run.tree.file(options.schema):
-        raise UsageError(f"the schema {options.schema} is not in the index; `git add` it")
-    specs, schemas = _due(run, finder)
-    if options.schema:
-        specs += _other_json(run, finder)
+    specs, schemas = selection.due(run)
     if not specs and not schemas:
         return
     from context_gates.specs.checking import Checker
 
-    checker = Checker(finder, check_formats=options.check_formats, is_census=run.is_census)
-    for path in sorted(specs):
+    check_formats = run.settings[Options].check_formats
+    checker = Checker(selection.finder(run), check_formats=check_formats, is_census=run.is_census)
+    for path in specs:
         for finding in checker.check(path):
             if finding.code in _NOT_VALIDATED:
                 run.unjudged.add(path)
@@ -61,46 +39,6 @@ def _specs(run: Run) -> Iterator[Finding]:
     for path in schemas:
         yield from (f._replace(related=(path,)) for f in checker.check_schema(path))
     run.remarks.extend(checker.remarks())
-
-
-def _due(run: Run, finder: Finder) -> tuple[list[str], list[str]]:
-    """The specs and the schemas that are named, or that rest on a file which has changed."""
-    specs = [path for path in finder.subjects() if not run.excluded(path)]
-    schemas = finder.schemas()
-    is_local = not (specs or schemas) or not _may_touch_a_schema(run)
-
-    def is_due(inputs: Callable[[Finder, str], list[str]], path: str) -> bool:
-        if run.is_named(path):
-            return True
-        return not is_local and run.is_affected(lambda each: inputs(_finder(each), path))
-
-    return (
-        [path for path in specs if is_due(Finder.inputs, path)],
-        [path for path in schemas if is_due(Finder.schema_inputs, path)],
-    )
-
-
-def _may_touch_a_schema(run: Run) -> bool:
-    """Any spec can name any schema, so only a commit with no such file is spared reading them."""
-    diff = run.change.diff
-    return run.names is None or any(
-        each.tree.is_link(path) or each.once(Documents).may_be_schema(path)
-        for each in (run, run.on(diff.before))
-        for path in run.names | diff.paths
-    )
-
-
-def _other_json(run: Run, finder: Finder) -> list[str]:
-    """The named files that are specs only because --schema says so."""
-    schema = run.settings[Options].schema
-    named = (p for p in sorted(run.names or ()) if p != schema and not p.endswith(".schema.json"))
-    others = [path for path in named if not finder.is_subject(path) and not run.excluded(path)]
-    # A runner names every changed file, and package.json is no spec where there are real ones.
-    has_specs = not all(map(run.excluded, finder.subjects()))
-    taken = [] if run.under_runner and has_specs else [p for p in others if p.endswith(".json")]
-    if left := sorted(set(others).difference(taken)):
-        run.remarks.append(f"--schema was not applied to {listing(left, most=3)}; map such files")
-    return taken
 
 
 def _required_files(run: Run, component: Component) -> Iterator[Finding]:
@@ -129,7 +67,7 @@ def _is_same_name(name: str, folder: str) -> bool:
 
 
 def applies(run: Run) -> Iterator[Setup]:
-    yield from setup.has_specs(run, _finder(run))
+    yield from setup.has_specs(run, selection.finder(run))
     yield from setup.has_components(run)
 
 

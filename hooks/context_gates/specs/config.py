@@ -1,4 +1,4 @@
-"""The [components] table of the settings."""
+"""The [components] and [spec-json] tables of the settings."""
 
 from typing import Annotated, NamedTuple
 
@@ -23,6 +23,17 @@ class Components(NamedTuple):
     a11y_test: Annotated[
         NamePattern, "the test that an interactive component must have", Trait.PER_PATH
     ] = ""
+
+
+class Mapped(NamedTuple):
+    files: tuple[ProjectPath, ...]
+    schema: ProjectPath
+
+
+class Options(NamedTuple):
+    schema: Annotated[ProjectPath, "the schema for the files named", Trait.FLAG_ONLY] = ""
+    check_formats: Annotated[bool, "also check the `format` keyword"] = False
+    schemas: tuple[Mapped, ...] = ()
 
 
 TABLE = Components

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from context_gates.repository.tree import Tree
@@ -33,7 +34,8 @@ def member(value: Any, *keys: str) -> Any:
 class Documents:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
-        self._files: dict[str, JsonFile] = {}
+        self._data = lru_cache(maxsize=1)(tree.read)  # a look is often followed by a parse
+        self._files: dict[str, JsonFile | Unreadable] = {}
         self._looks: dict[tuple[str, bytes], bool] = {}
         self._ids: dict[str, str] = {}
         self._unsearched = self._schemas_first()
@@ -42,15 +44,20 @@ class Documents:
         from context_gates.text import jsonfile
 
         if path not in self._files:
-            self._files[path] = jsonfile.parse(path, decode_utf8(path, self.tree.read(path)))
-        return self._files[path]
+            try:
+                self._files[path] = jsonfile.parse(path, decode_utf8(path, self._data(path)))
+            except Unreadable as error:
+                self._files[path] = error
+        if isinstance(file := self._files[path], Unreadable):
+            raise file
+        return file
 
     def holds(self, path: str, pattern: bytes) -> bool:
         """A quick look at a file that may not be worth parsing, or may not parse."""
         if (path, pattern) not in self._looks:
             self._looks[path, pattern] = False
             with suppress(Unreadable):
-                self._looks[path, pattern] = bool(re.search(pattern, self.tree.read(path)))
+                self._looks[path, pattern] = bool(re.search(pattern, self._data(path)))
         return self._looks[path, pattern]
 
     def may_be_schema(self, path: str) -> bool:

@@ -5,9 +5,9 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from context_gates.settings.records import ProjectPath
 from context_gates.specs import components
 from context_gates.specs.components import BARE_METADATA, SPEC, is_metadata
+from context_gates.specs.config import Options
 from context_gates.specs.documents import Documents, member
 from context_gates.text import globs, paths
 from context_gates.text.errors import Unreadable
@@ -17,11 +17,6 @@ if TYPE_CHECKING:
 
 _SCHEMA = ".schema.json"
 _OUTWARD_REF = rb'"\$(?:ref|dynamicRef)"\s*:\s*"(?!#)|\\u00'
-
-
-class Mapped(NamedTuple):
-    files: tuple[ProjectPath, ...]
-    schema: ProjectPath
 
 
 class Choice(NamedTuple):
@@ -43,12 +38,16 @@ def _convention(schema: str) -> tuple[bool, int] | None:
 
 
 class Finder:
-    def __init__(self, documents: Documents, mappings: tuple[Mapped, ...], forced: str) -> None:
+    def __init__(
+        self, documents: Documents, options: Options, declared: dict[object, str | None]
+    ) -> None:
         self.documents = documents
-        self.mapped_schemas = {each.schema for each in mappings}
+        self.mapped_schemas = {each.schema for each in options.schemas}
         self._tree = documents.tree
-        self._mappings = [(globs.matcher(each.files), each.schema) for each in mappings]
-        self._forced = forced
+        self._mappings = [(globs.matcher(each.files), each.schema) for each in options.schemas]
+        self._forced = options.schema
+        #: What each content says under `$schema`. The trees of a run share it.
+        self._declared = declared
         self._linked: dict[str, Linked] = {}
 
     def is_spec(self, path: str) -> bool:
@@ -72,13 +71,17 @@ class Finder:
         return sorted({*named, *filter(self.documents.may_be_schema, self.mapped_schemas)})
 
     def choose(self, path: str) -> Choice:
+        choice = self._offered(path)
+        return choice if choice.origin or is_metadata(path) or self.is_spec(path) else Choice(None)
+
+    def _offered(self, path: str) -> Choice:
         if self._forced:
             return Choice(self._forced, "--schema")
         if schema := self._mapped(path):
             return Choice(schema, "the settings")
         if (written := self._own(path)) and (schema := self._named(path, written)):
             return Choice(schema, "its $schema")
-        return Choice(self._nearest(path) if is_metadata(path) or self.is_spec(path) else None)
+        return Choice(self._nearest(path))
 
     def linked(self, schema: str) -> "Linked":
         from context_gates.specs.linking import Linked
@@ -90,7 +93,7 @@ class Finder:
     def inputs(self, spec: str) -> list[str]:
         """The files, other than itself, on which the verdict on a spec rests."""
         with suppress(Unreadable):
-            schema = self.choose(spec).schema
+            schema = self._offered(spec).schema
             return self.schema_inputs(schema) if schema else []
         return []
 
@@ -114,11 +117,18 @@ class Finder:
         return next((schema for matches, schema in self._mappings if matches(path)), None)
 
     def _own(self, path: str) -> str | None:
+        content = (path, self._tree.entries.get(self._tree.followed(path)))
+        if content not in self._declared:
+            self._declared[content] = self._read_own(path)
+        return self._declared[content]
+
+    def _read_own(self, path: str) -> str | None:
+        if not self.documents.holds(path, rb'"(?:\$|\\u0024)schema"'):
+            return None
         try:
             value = self.documents.read(path).value
         except Unreadable:
-            names_one = is_metadata(path) and self.documents.holds(path, rb'"\$schema"')
-            if names_one or components.is_spec(path):
+            if is_metadata(path) or components.is_spec(path):
                 raise
             return None
         written = member(value, "$schema")

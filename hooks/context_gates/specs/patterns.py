@@ -10,7 +10,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
-from time import monotonic
+from time import process_time
 from typing import Any
 
 import regress
@@ -59,20 +59,23 @@ def additional_keys(keys: Iterable[str], schema: Mapping[str, Any]) -> list[str]
 
 def search(pattern: str, text: str) -> bool:
     is_quick = len(text) < _longest_quick_text(pattern)
-    worker = None if is_quick else _worker()
-    start = monotonic()
-    answer = _ask(worker, pattern, text) if worker else f"{_search(pattern, text)}\n"
-    _overtime[pattern] += monotonic() - start - _SECONDS_PER_SEARCH
-    if not answer:
+    answer = _search(pattern, text) if is_quick else _ask(_worker(), pattern, text)
+    if answer is None:
         _worker.cache_clear()
-    if not answer or _overtime[pattern] > limits.PATTERN_SECONDS:
+        raise TooSlow(pattern)
+    is_found, seconds = answer
+    _overtime[pattern] += seconds - _SECONDS_PER_SEARCH
+    if _overtime[pattern] > limits.PATTERN_SECONDS:
         del _overtime[pattern]
         raise TooSlow(pattern)
-    return answer == "True\n"
+    return is_found
 
 
-def _search(pattern: str, text: str) -> bool:
-    return _compile(pattern).find(text.encode(errors="replace").decode()) is not None
+def _search(pattern: str, text: str) -> tuple[bool, float]:
+    """Also the processor time that it took, which a busy machine does not add to."""
+    start = process_time()
+    match = _compile(pattern).find(text.encode(errors="replace").decode())
+    return match is not None, process_time() - start
 
 
 @cache
@@ -108,11 +111,11 @@ def _worker() -> "subprocess.Popen[str]":
     return worker
 
 
-def _ask(worker: "subprocess.Popen[str]", pattern: str, text: str) -> str:
-    """The answer is empty if the worker has ended."""
+def _ask(worker: "subprocess.Popen[str]", pattern: str, text: str) -> Any:
+    """What `_search` gives, or None if the worker has ended."""
     assert worker.stdin and worker.stdout
     print(json.dumps([pattern, text]), file=worker.stdin, flush=True)
-    return worker.stdout.readline()
+    return json.loads(worker.stdout.readline() or "null")
 
 
 def _serve() -> None:
@@ -120,9 +123,9 @@ def _serve() -> None:
         for line in sys.stdin:
             # The one watchdog that works on every system while native code holds the interpreter.
             faulthandler.dump_traceback_later(limits.PATTERN_SECONDS, file=nowhere, exit=True)
-            found = _search(*json.loads(line))
+            answer = _search(*json.loads(line))
             faulthandler.cancel_dump_traceback_later()
-            print(found, flush=True)
+            print(json.dumps(answer), flush=True)
 
 
 if __name__ == "__main__":

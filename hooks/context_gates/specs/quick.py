@@ -11,6 +11,7 @@ from context_gates.specs.drafts import KEYWORDS
 from context_gates.text import limits
 
 _KINDS = {str: "string", bool: "boolean", type(None): "null", list: "array", dict: "object"}
+_MOST_COUNTED = 500_000
 
 
 def _kind(value: object) -> str:
@@ -81,6 +82,8 @@ class _Pass:
             elif keyword in APPLICATORS:
                 for inner, part in self._applied(keyword, value, schema, depth + 1):
                     below += self.faults(inner, part, depth + 1)
+                    if below > _MOST_COUNTED:
+                        raise _Unsure
             elif keyword in KEYWORDS and KEYWORDS[keyword].asserts:
                 raise _Unsure
         return below + (not fits)
