@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from context_gates.specs import patterns
+from context_gates.specs import patterns, quick
 from context_gates.text import jsonfile, limits
 from support import BASELINE
 
@@ -137,6 +137,12 @@ def test_the_first_violations_and_a_count(repo, schema, number, said):
     found = repo.stage({SCHEMA: schema, SPEC: [1] * number}).findings(GATE)
     assert [finding["line"] for finding in found] == [*range(2, 102)]
     assert said in found[-1]["message"]
+
+
+def test_counting_has_a_bound_too(repo, monkeypatch):
+    monkeypatch.setattr(quick, "_MOST_COUNTED", 1_500)
+    found = repo.stage({SCHEMA: {"items": {"type": "null"}}, SPEC: [1] * 2_000}).findings(GATE)
+    assert "at least 1,000;" in found[-1]["message"]
 
 
 def test_the_first_duplicate_keys_and_a_count(repo):

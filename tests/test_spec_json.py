@@ -53,6 +53,7 @@ def test_a_schema_is_found_by_its_id(repo):
         ('{\n  // why\n  "a": 1}', (2, 3), "comments"),
         ('{"é": NaN}', (1, 7), "NaN"),
         ('{\n<<<<<<< HEAD\n"a": 1}', (2, 1), "conflict marker"),
+        ("```json\n{}\n```", (1, 1), "code fence"),
         ("{'a': 1}", (1, 2), "double quotes"),
         ('{"a": 1\n "b": 2}', (2, 2), "comma"),
         ('{"a": "C:\\dir"}', (1, 10), "backslash"),
@@ -146,6 +147,9 @@ def test_references_between_files(repo, head, ref, target, target_head):
         ({"$ref": "../outside.json"}, "staged files"),
         ({"pattern": "(?P<a>x)"}, "ECMAScript"),
         ({"$schema": "https://example.com/meta"}, "drafts 4 to"),
+        ({"$anchor": "a", "$ref": "#a", "properties": 1}, "expected an object"),
+        ({"items": {"$id": "http://["}}, "$id cannot be used"),
+        ({"$schema": "http://json-schema.org/draft-04/schema#", "$ref": 1}, "not a string"),
         ({"allOf": [{"$ref": "#"}]}, "back to itself"),
     ],
 )
@@ -190,6 +194,11 @@ def test_formats_are_checked_on_request(repo, name, valid):
     repo.stage({SCHEMA: {"items": {"format": name}}, SPEC: [valid, "no way"]})
     assert repo.codes(GATE) == []
     assert repo.only(GATE, "--check-formats")["line"] == 3
+
+
+def test_a_format_without_a_check_is_said(repo):
+    result = repo.stage({SCHEMA: {"format": "colour"}, SPEC: '"x"'}).run(GATE, "--check-formats")
+    assert result.code == 0 and "no check for the format colour" in result.err
 
 
 def test_a_commit_is_judged_on_what_it_can_break(repo):

@@ -95,6 +95,10 @@ def test_a_near_miss_has_its_place_the_allowed_values_and_the_likely_one(repo):
         ({"oneOf": [{"const": "small"}, {"const": "large"}]}, '"larg"', 'did you mean "large"?'),
         ({"oneOf": [{"required": ["a"]}, {"required": ["b"]}]}, {"a": 1, "b": 1}, "more than one"),
         (COMPOSED, {"status": "redy", "name": 1}, 'did you mean "ready"?'),
+        ({"contains": {"const": "a"}}, ["b"], 'no item is "a"'),
+        ({"not": {"required": ["old"]}}, {"old": 1}, 'found "old", which the schema forbids'),
+        ({"unevaluatedItems": False}, [1], "found 1 item, more than the schema has"),
+        ({"unevaluatedProperties": STATUS}, {"a": 1}, '"a" does not fit'),
         (COMPOSED, {"nmae": 1}, 'did you mean "name"?'),
     ],
 )

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from jsonschema import ValidationError
 
 from context_gates.specs import patterns, values
+from context_gates.text.jsonfile import show
 
 Errors = Iterator[ValidationError]
 #: Takes the validator, the keyword's argument, the value, and the subschema that has the keyword.
@@ -61,7 +62,7 @@ def _additional_properties(validator: Any, part: Any, value: Any, schema: Any) -
 
 def _unevaluated_properties(validator: Any, part: Any, value: Any, schema: Any) -> Errors:
     if isinstance(value, dict) and (keys := _left_over(validator, part, value, schema)):
-        reason = f"{keys[0]!r} does not fit the schema for other keys"
+        reason = f"{show(keys[0])} does not fit the schema for other keys"
         yield UnknownKeys(keys) if part is False else ValidationError(reason)
 
 

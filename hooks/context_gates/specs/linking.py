@@ -120,6 +120,8 @@ class Linked:
             self.is_plain &= drafts.is_plain(subschema, document.draft, is_root=not pointer)
             pending += reversed(list(_inner(subschema, document.draft, base)))
             self._check_patterns(subschema)
+            if not isinstance(subschema.get("$ref", ""), str):  # draft 4's metaschema lets it by
+                raise self.fault_at(subschema, "$ref", "$ref is not a string", "write an address")
             for keyword in ("$ref", "$dynamicRef"):
                 if isinstance(subschema.get(keyword), str):
                     pending.append(self._follow(document, subschema, keyword, base))

@@ -30,6 +30,7 @@ _LONGEST_NUMBER = 4_300  # as Python has it for integers
 _MISTAKES = (
     (r"//|/\*|#", "JSON has no comments", "remove the comment"),
     (r"<{7}|={7}|>{7}|\|{7}", "a merge conflict marker is left", "resolve the conflict"),
+    (r"```", "a Markdown code fence is left", "remove the fence"),
     (r"-?Infinity|NaN|undefined", "JSON has no {found}", "write a number or null"),
     (r"['\u2018\u2019\u201c\u201d]", "JSON strings take straight double quotes", 'write "..."'),
     (r"(?:True|False|None|TRUE|FALSE|NULL)\b", "JSON has no {found}", "write true, false or null"),
