@@ -62,13 +62,13 @@ MODES = {"$extensions": {"x": {"modes": {"light": "#fff", "dark": "#000"}}}}
         (root("--a: #000"), "#0008", "the alpha differs: 0.53 here, 1 in the token"),
         ({"a.css": "@theme { --color-a: #f00 }"}, "#f00", "use var(--color-a)"),
         (DARK, "#fff", "use var(--text) (it matches in the light theme only)"),
-        (DARK, "#000", "use var(--text) (it matches in the dark theme only)"),
+        (DARK, "#000", "var(--text) has this colour, but not in the theme that holds here"),
         (
             {"a.css": "@media (prefers-color-scheme: dark) { :root { --a: #000 } }"},
             "#000",
             "dark theme",
         ),
-        (BRANDS, "#00f", "use var(--ds-text) (it matches in the two theme only)"),
+        (BRANDS, "#00f", "use var(--ds-blue) (a primitive token)"),
         ({"a.json": {"a": color(WIDE)}}, "#e5432e", "use var(--ds-a)"),
         ({"a.json": {"a": color(WIDE)}}, "oklch(.62 .2 30)", "use var(--ds-a)"),
         (
@@ -100,7 +100,7 @@ MODES = {"$extensions": {"x": {"modes": {"light": "#fff", "dark": "#000"}}}}
             "var(--ds-c)",
         ),
         ({"a.json": STUDIO}, "#f00", "use var(--ds-fg) (it matches in the light theme only)"),
-        ({"a.json": STUDIO}, "#ff000080", "use var(--ds-fg) (it matches in the dark theme only)"),
+        ({"a.json": STUDIO}, "#ff000080", "use color-mix(in srgb, var(--ds-red) 50%, "),
         ({"a.json": {"a": color("#fff", **MODES)}}, "#000", "in the dark theme only"),
     ],
 )
@@ -143,7 +143,9 @@ def test_aliases_resolve_through_five_hops(repo, hops, token):
     assert advice(repo, tokens, "color: #f00")["data"]["token"] == token
 
 
-def test_a_miss_points_to_the_docs(repo):
+def test_a_miss_points_to_the_docs_only_if_they_exist(repo):
+    assert advice(repo, root(""), "color: #f00")["hint"] == "choose a token from t/**, or add one"
+    repo.stage({"docs/design/tokens.md": ""})
     assert "docs/design/tokens.md" in advice(repo, root(""), "color: #f00")["hint"]
 
 

@@ -58,4 +58,6 @@ def test_colours_are_found_in_code_and_never_in_comments(items):
 def test_spellings_of_one_colour_are_equal(rgb):
     percents = " ".join(f"{channel / 2.55:.4f}%" for channel in rgb)
     spellings = (f"#{rgb.hex().upper()}ff", f"rgba{(*rgb, 1)}", f"rgb({percents})")
-    assert set(map(color.parse, spellings)) == {color.Color("rgb", tuple(rgb))}
+    assert {(each.shade, each.opacity) for each in map(color.parse, spellings)} == {
+        (tuple(rgb), 255)
+    }

@@ -30,6 +30,7 @@ def test_it_is_advice_unless_strict(repo):
         "token": "--danger",
         "layer": "semantic",
         "alpha_differs": False,
+        "replacement": "var(--danger)",
     }
 
 

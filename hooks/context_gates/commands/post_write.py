@@ -19,7 +19,10 @@ from context_gates.settings.model import Layer
 from context_gates.text import globs, limits, paths
 from context_gates.text.errors import Fault
 from context_gates.tokens import novelty, sources
+from context_gates.tokens.advice import Adviser
+from context_gates.tokens.catalog import Catalog
 from context_gates.tokens.config import Tokens
+from context_gates.tokens.palette import Palette
 from context_gates.tokens.scan import languages, literals
 from context_gates.tokens.scan.literals import Literal
 from context_gates.verdict import console
@@ -60,17 +63,19 @@ def _advice(event: Any) -> str | None:
         return None
     for pattern in filter(globs.is_glob, sources.patterns(tree, loaded[Tokens])):
         tree.explore(globs.fixed_folder(pattern))
-    token_files = raw_colors.token_sources(tree, loaded[Tokens])
-    palette = raw_colors.load_palette(tree, token_files, options)
-    if palette.problems or path in map(tree.file, token_files.files):
+    scope = sources.find(tree, loaded[Tokens])
+    catalog = Catalog(tree, scope)
+    if scope.gap or catalog.problems or path in map(tree.file, scope.files):
         return None
+    text = languages.read_or_empty(tree, path) if "old_string" in given else written
+    adviser = Adviser(tree, Palette(catalog), text.replace("\r\n", "\n"), options.docs)
 
     distinct: dict[str, Literal] = {}
     for literal in found:
         distinct.setdefault(literal.key, literal)
-    shown = [f"- {palette.advise(each).summary}" for each in [*distinct.values()][:SHOWN_LITERALS]]
+    shown = [f"- {adviser.advise(each).summary}" for each in [*distinct.values()][:SHOWN_LITERALS]]
     more = [f"+{len(distinct) - len(shown)} more"] if len(distinct) > len(shown) else []
-    heading = f"Raw colours were written in {path}. Prefer design tokens (see {options.docs}):"
+    heading = f"Raw colours were written in {path}. Prefer design tokens (see {adviser.docs}):"
     return "\n".join(map(console.printable, [heading, *shown, *more]))
 
 

@@ -1,24 +1,20 @@
 """Advice on the colour literals that a change adds."""
 
 from collections.abc import Iterator
-from functools import cache
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import Annotated, NamedTuple
 
-from context_gates.repository.tree import Tree
 from context_gates.settings.records import Trait
 from context_gates.text import limits
 from context_gates.text.errors import Inactive, TooLarge, Unreadable
 from context_gates.text.lines import Lines
-from context_gates.tokens import color, novelty, sources
+from context_gates.text.words import shorten
+from context_gates.tokens import color, novelty, scopes
 from context_gates.tokens.config import Tokens
 from context_gates.tokens.scan import languages, literals, values
 from context_gates.tokens.scan.literals import Literal
 from context_gates.tokens.setup import applies
 from context_gates.verdict.findings import Code, Finding, each, unreadable
 from context_gates.verdict.gate import Gate, Run
-
-if TYPE_CHECKING:
-    from context_gates.tokens.advice import Palette
 
 
 def _color(written: str) -> str:
@@ -32,59 +28,39 @@ class Options(NamedTuple):
     allow: Annotated[
         tuple[str, ...], "a colour that may be written out", _color, Trait.PER_PATH
     ] = ()
-    docs: Annotated[str, "where the tokens are documented"] = "docs/design/tokens.md"
-
-
-def token_sources(tree: Tree, settings: Tokens) -> sources.Sources:
-    try:
-        found = sources.find(tree, settings)
-    except Unreadable as error:
-        raise Inactive(str(error)) from None
-    if found.why_incomplete:
-        raise Inactive(f"{found.why_incomplete}; `git add` it, or correct the path")
-    return found
-
-
-def load_palette(tree: Tree, found: sources.Sources, options: Options) -> "Palette":
-    from context_gates.tokens.advice import Palette
-    from context_gates.tokens.catalog import Catalog
-
-    return Palette(Catalog(tree, found.files, found.prefix), options.docs)
+    docs: Annotated[str, "where the tokens are documented", Trait.PER_PATH] = (
+        "docs/design/tokens.md"
+    )
+    include_tests: Annotated[bool, "also scan tests and stories", Trait.PER_PATH] = False
 
 
 def not_allowed(found: list[Literal], options: Options) -> list[Literal]:
-    allowed = set(map(color.parse, options.allow))
-    return [literal for literal in found if literal.color not in allowed]
+    allowed = {(each.shade, each.opacity) for each in map(color.parse, options.allow) if each}
+    return [each for each in found if (each.color.shade, each.color.opacity) not in allowed]
 
 
 def check(run: Run) -> Iterator[Finding]:
-    tree, options = run.tree, run.settings[Options]
-    found = token_sources(tree, run.settings[Tokens])
-    token_files = set(map(tree.file, found.files))
-    palette = cache(lambda: load_palette(tree, found, options))  # only once there is a literal
-    diff = run.change.diff
-    judges_all = options.whole_file or run.is_census
+    tree, diff = run.tree, run.change.diff
+    token_files = _token_files(run)
+    judges_all = run.settings[Options].whole_file or run.is_census
 
     def check_file(path: str) -> Iterator[Finding]:
+        scope, options = scopes.at(run, path), run.settings.at(path)[Options]
+        if scope is None or (languages.is_test_or_story(path) and not options.include_tests):
+            return
         only_if_new = not judges_all and path in diff.paths
         text = _text(run, path, only_if_new=only_if_new)
-        present = not_allowed(literals.find(path, text), run.settings.at(path)[Options])
-        if present and not run.is_census:
-            yield from map(unreadable, palette().problems)
+        present = not_allowed(literals.find(path, text), options)
         lines = Lines(text)
-        for literal in present:
-            summary, hint, data = ("", "", {}) if run.is_census else palette().advise(literal)
-            yield Finding(
-                "raw-color",
-                path,
-                f"raw colour {summary}",
-                hint,
-                *lines.place(literal.offset),
-                data=data,
-                keys=(literal.key,),
-                last_line=lines.place(literal.offset + len(literal.written))[0],
-                only_if_new=only_if_new,
-            )
+        found = [_finding(path, lines, each, only_if_new=only_if_new) for each in present]
+        if found and not run.is_census:  # only now are the tokens read
+            from context_gates.tokens.advice import Adviser
+
+            palette = scopes.palette(run, scope)
+            yield from map(unreadable, palette.catalog.problems)
+            adviser = Adviser(tree, palette, text, options.docs)
+            found = [adviser.advised(*each) for each in zip(found, present, strict=True)]
+        yield from found
 
     named = sorted(tree if run.names is None else run.names)
     if run.change.base and not judges_all:
@@ -93,6 +69,29 @@ def check(run: Run) -> Iterator[Finding]:
         p for p in named if languages.is_source(p) and tree.is_file(p) and p not in token_files
     )
     return each((path for path in wanted if not run.excluded(path)), check_file)
+
+
+def _token_files(run: Run) -> set[str]:
+    try:
+        found = scopes.every(run)
+    except Unreadable as error:
+        raise Inactive(str(error)) from None
+    for gap in filter(None, (scope.gap for scope in found)):
+        raise Inactive(f"{gap.reason}; {gap.mend}")
+    return {run.tree.followed(path) for scope in found for path in scope.files}
+
+
+def _finding(path: str, lines: Lines, literal: Literal, *, only_if_new: bool) -> Finding:
+    return Finding(
+        "raw-color",
+        path,
+        f"raw colour {shorten(literal.written)}",
+        "",
+        *lines.place(literal.offset),
+        keys=(literal.key,),
+        last_line=lines.place(literal.offset + len(literal.written))[0],
+        only_if_new=only_if_new,
+    )
 
 
 def _text(run: Run, path: str, *, only_if_new: bool) -> str:
@@ -122,7 +121,7 @@ CODES = {
     "raw-color": Code(
         "warning",
         cause="The change adds a colour literal",
-        mend="Write the token that is named, add a token, or make an exception",
+        mend="Write the replacement that is given, add a token, or make an exception",
         why="A literal does not follow the theme, and an agent copies the literals that it sees.",
     ),
 }

@@ -1,99 +1,131 @@
-"""Every token that sources and specs name is a real one."""
+"""Every token that sources, specs and other tokens name is a real one."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Annotated, NamedTuple
 
 from context_gates.repository.tree import Tree
-from context_gates.settings.loading import OWN_FILE
+from context_gates.settings.records import Trait
 from context_gates.specs import components
 from context_gates.specs.documents import Documents
-from context_gates.text import globs
-from context_gates.text.errors import Inactive, Unreadable
-from context_gates.tokens import sources
-from context_gates.tokens.catalog import Catalog
+from context_gates.text.errors import Unreadable
+from context_gates.tokens import scopes
 from context_gates.tokens.config import Tokens
-from context_gates.tokens.drift import drift
-from context_gates.tokens.references import References
 from context_gates.tokens.scan import languages, uses
 from context_gates.tokens.setup import applies
+from context_gates.tokens.sources import Sources
 from context_gates.verdict.findings import Code, Finding, each, unreadable
 from context_gates.verdict.gate import Gate, Run
 
 
+def _property(written: str) -> str:
+    if not written.startswith("--"):
+        raise ValueError('must be the name of a custom property, such as "--map-*"')
+    return written
+
+
 class Options(NamedTuple):
-    drift: Annotated[bool, "a spec must list exactly the tokens that its CSS module reads"] = False
+    drift: Annotated[
+        bool, "a spec must list exactly the tokens that its component reads", Trait.PER_PATH
+    ] = False
+    external: Annotated[
+        tuple[str, ...],
+        "a property that is set at run time; * is any text",
+        _property,
+        Trait.PER_PATH,
+    ] = ()
 
 
 def check(run: Run) -> Iterator[Finding]:
-    tree = run.tree
-    found = sources.find(tree, run.settings[Tokens])
-    is_token_file = globs.matcher(found.patterns)
-    diff = run.change.diff
-    before = diff.before
-    earlier_files = sorted(
-        p for p in diff.paths - diff.added if p.endswith(sources.FORMATS) and is_token_file(p)
-    )
-    # When the change deletes the file, the news is which of its tokens are still in use.
-    if found.why_incomplete and all(path in tree for path in earlier_files):
-        path = (run.settings.source or OWN_FILE) if run.settings[Tokens].files else sources.MANIFEST
-        raise Unreadable(path, found.why_incomplete, "`git add` it, or correct the path")
-
-    everything = run.is_affected(_token_files) or (not found.prefix and _loses_a_definition(run))
-    files = sorted(tree if everything else run.names or ())
-    source_files = [path for path in files if _is_source(run, path)]
-    specs = [
-        p
-        for p in files
-        if (components.is_spec(p) or components.is_metadata(p)) and not run.excluded(p)
-    ]
-    if not source_files and not specs and not earlier_files:
-        return
-
-    catalog = Catalog(tree, found.files, found.prefix)
-    if catalog.problems:  # every token of those files would look unknown
-        for problem in catalog.problems:
-            yield unreadable(problem)._replace(unjudged=(*source_files, *specs))
-        return
-    references = References(
-        run.once(Documents), catalog, Catalog(before, earlier_files, found.prefix)
-    )
-    yield from each(source_files, references.in_source)
-    yield from each(specs, lambda path: _in_spec(references, run, path))
-    yield from references.in_aliases()
-    if run.settings[Options].drift:
-        chosen = components.every(run) if everything else components.touched(run)
-        yield from each(chosen, lambda component: drift(run.once(Documents), catalog, component))
+    every = scopes.every(run)
+    # The old tree is asked only about the files that have a finding today.
+    is_whole = run.names is None or (not run.is_census and _may_break_others(run))
+    paths = sorted(run.tree if is_whole else run.names or ())
+    by_scope: dict[Sources | None, list[str]] = defaultdict(list, {scope: [] for scope in every})
+    for path in paths:
+        if _is_source(run, path) or _is_spec(run, path):
+            by_scope[scopes.at(run, path)].append(path)
+    found: dict[object, Finding] = {}
+    for scope, files in by_scope.items():
+        for f in _in_scope(run, scope, files) if scope else ():
+            found.setdefault((f.code, f.path, f.line, f.column, f.keys), f)  # scopes share files
+    yield from found.values()
+    if any(options.drift for options in run.settings.every(Options)):
+        chosen = components.every(run) if is_whole else components.touched(run)
+        yield from each(chosen, lambda component: _drift(run, component))
 
 
-def _token_files(run: Run) -> list[str]:
-    with suppress(Inactive, Unreadable):
-        files = sources.find(run.tree, run.settings[Tokens]).files
-        return [run.tree.followed(path) for path in (sources.MANIFEST, *files)]
-    return []
-
-
-def _loses_a_definition(run: Run) -> bool:
-    """Without a prefix, a property that any source file defines may be read anywhere."""
+def _may_break_others(run: Run) -> bool:
+    """A token file changes, or a source file loses a property that any other may read."""
     diff = run.change.diff
 
     def defined(tree: Tree) -> set[str]:
         texts = (languages.read_or_empty(tree, p) for p in diff.paths if languages.is_source(p))
         return {name for text in texts for name in uses.defined(text)}
 
+    if run.is_affected(scopes.inputs):
+        return True
     before = defined(diff.before)
     return bool(before) and not before <= defined(run.tree)
 
 
 def _is_source(run: Run, path: str) -> bool:
+    """Whether it is one that somebody wrote, and that may read a property."""
+    tree = run.tree
     is_written = languages.is_source(path) and not languages.has_minified_name(path)
-    return is_written and run.tree.is_file(path) and not run.excluded(path)
+    if not is_written or not tree.is_file(path) or run.excluded(path):
+        return False
+    try:
+        return uses.VAR.search(languages.read(tree, path)) is not None
+    except Unreadable:
+        return not tree.is_generated(path)
 
 
-def _in_spec(references: References, run: Run, path: str) -> Iterator[Finding]:
+def _is_spec(run: Run, path: str) -> bool:
+    if not (components.is_spec(path) or components.is_metadata(path)) or run.excluded(path):
+        return False
     # `metadata.json` is a common name, and need not even be JSON.
-    if components.is_spec(path) or run.once(Documents).holds(path, rb'"(?:tokens|styles)"'):
-        yield from references.in_spec(path)
+    holds_tokens = components.is_spec(path) or run.once(Documents).holds(
+        path, rb'"(?:tokens|styles)"'
+    )
+    return path in run.tree and holds_tokens
+
+
+def _in_scope(run: Run, scope: Sources, files: list[str]) -> Iterator[Finding]:
+    tree = run.tree
+    # When the change deletes the file, the news is which of its tokens are still in use.
+    if scope.gap and all(path in tree for path in scopes.earlier_files(run.change.diff, scope)):
+        yield unreadable(scopes.incomplete(run, scope.gap))._replace(unjudged=tuple(files))
+        return
+    judges_tokens = run.is_affected(scopes.inputs)
+    if not files and not judges_tokens:
+        return
+    from context_gates.tokens.references import References
+
+    catalog = scopes.catalog(run, scope)
+    if catalog.problems:  # every token of those files would look unknown
+        yield from (unreadable(each)._replace(unjudged=tuple(files)) for each in catalog.problems)
+        return
+    references = References(run, catalog)
+
+    def check_file(path: str) -> Iterator[Finding]:
+        if not languages.is_source(path):
+            return references.in_spec(path)
+        external = run.settings.at(path)[Options].external
+        return references.in_source(path, languages.read(tree, path), external)
+
+    yield from each(files, check_file)
+    if judges_tokens:
+        yield from references.in_token_files()
+
+
+def _drift(run: Run, component: components.Component) -> Iterator[Finding]:
+    from context_gates.tokens.drift import drift
+
+    scope = scopes.at(run, component.spec_path)
+    if scope and not scope.gap and run.settings.at(component.spec_path)[Options].drift:
+        catalog = scopes.catalog(run, scope)
+        yield from () if catalog.problems else drift(run.once(Documents), catalog, component)
 
 
 CODES = {
@@ -109,10 +141,41 @@ CODES = {
         mend="Follow its note",
         why="The token is going to be removed.",
     ),
+    "undefined-property": Code(
+        "warning",
+        cause="With no prefix: nothing defines the property, and its `var()` has no fallback",
+        mend="Write a token, define it, give it a fallback, or list it in `external`",
+        why="An agent invents names that look right, and the browser drops the declaration.",
+    ),
+    "alias-cycle": Code(
+        "warning",
+        cause="In some theme, a token's aliases lead back to it",
+        mend="Give one of the tokens a value",
+        why="None of the tokens has a value, and most builds stop.",
+    ),
+    "bad-token-value": Code(
+        "warning",
+        cause="A token holds a malformed colour, a whole colour stands in `hsl(var(--x))`, "
+        "or bare channels stand for a colour",
+        mend="Correct the value, or write the form that is given",
+        why="A browser drops the declaration without a word.",
+    ),
+    "layer-order": Code(
+        "error",
+        cause="A token aliases a higher layer, or holds a literal where `aliases-only` is set",
+        mend="Alias a lower token, or move the value down",
+        why="A brand or a theme can be swapped only while nothing beneath it depends on it.",
+    ),
+    "missing-variant": Code(
+        "error",
+        cause="A file of a layer with `variants` lacks a token that another one defines",
+        mend="Define it there too, or move it to a layer without variants",
+        why="The token has no value in that brand or theme.",
+    ),
     "token-drift": Code(
         "error",
         cause="With `--drift`: the tokens that a spec lists differ from those that the "
-        "component's `X.module.css` reads",
+        "component's `X.module.css` and `X.tsx` read",
         mend="Add and remove the paths that are given",
         why="An agent that reads the spec is told of tokens that the component does not use.",
     ),

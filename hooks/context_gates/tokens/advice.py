@@ -1,15 +1,16 @@
-"""The token that has exactly a literal's value, and how to say so."""
+"""The token that can take a literal's place, or else the one that comes nearest to that."""
 
-from collections import defaultdict
-from collections.abc import Iterator
 from typing import NamedTuple
 
+from context_gates.repository.tree import Tree
 from context_gates.text.words import listing, shorten
-from context_gates.tokens.catalog import Catalog
-from context_gates.tokens.color import OPAQUE, Color
-from context_gates.tokens.definition import Layer, words
-from context_gates.tokens.resolve import Resolver, Value
+from context_gates.tokens import spelling
+from context_gates.tokens.definition import Tier, words
+from context_gates.tokens.palette import Match, Palette
 from context_gates.tokens.scan.literals import Literal
+from context_gates.tokens.scan.sites import Site, Surroundings
+from context_gates.tokens.spelling import Spelling
+from context_gates.verdict.findings import Finding
 
 _ROLES = {
     **dict.fromkeys(("text", "fg", "foreground", "ink", "content", "on", "font"), "text"),
@@ -18,24 +19,6 @@ _ROLES = {
     **dict.fromkeys(("icon", "fill"), "icon"),
     "shadow": "shadow",
 }
-_VARIABLE_SYNTAXES = {"$": ("scss", "sass"), "@": ("less",)}
-
-
-class Candidate(NamedTuple):
-    name: str
-    layer: Layer
-    alpha: int | None
-    wrapper: str
-    #: The themes in which the token has this value, or () if it has it in all.
-    only_in: tuple[str, ...]
-
-    @property
-    def usage(self) -> str:
-        reference = f"var({self.name})" if self.name.startswith("--") else self.name
-        return f"{self.wrapper}({reference})" if self.wrapper else reference
-
-    def fits(self, syntax: str) -> bool:
-        return syntax in _VARIABLE_SYNTAXES.get(self.name[0], (syntax,))
 
 
 class Advice(NamedTuple):
@@ -44,103 +27,126 @@ class Advice(NamedTuple):
     data: dict[str, object]
 
 
-class Palette:
-    def __init__(self, catalog: Catalog, docs: str) -> None:
-        self.problems = catalog.problems
-        self._catalog = catalog
-        self._docs = docs
-        self._resolver = Resolver(catalog)
-        self._candidates: dict[str, list[tuple[Color, Candidate]]] = {}
-        self._best: dict[tuple[Color, str | None, str], Candidate | None] = {}
+class _Offer(NamedTuple):
+    match: Match
+    spelling: Spelling | None
+    #: Why it cannot be written there, if it cannot.
+    obstacle: str = ""
 
-    def _with_color(self, opaque: Color) -> Iterator[Candidate]:
-        for name in self._resolver.suspects(opaque):
-            if name not in self._candidates:
-                is_usable = self._catalog.deprecation(name) is None
-                self._candidates[name] = list(self._describe(name)) if is_usable else []
-            yield from (each for color, each in self._candidates[name] if color == opaque)
 
-    def _describe(self, name: str) -> Iterator[tuple[Color, Candidate]]:
-        values = self._resolver.values(name)
-        by_color: dict[Color, list[Value]] = defaultdict(list)
-        for value in values:
-            for color in filter(None, {value.color, value.fallback}):
-                by_color[color].append(value)
-        for color, matching in by_color.items():
-            everywhere = len(matching) == len(values) and any("dark" not in v.theme for v in values)
-            only_in = () if everywhere else _theme_names(matching, values)
-            first = matching[0]
-            yield color.opaque, Candidate(name, first.layer, color.alpha, first.wrapper, only_in)
+class Adviser:
+    """Advises on the literals of one file."""
+
+    def __init__(self, tree: Tree, palette: Palette, text: str, docs: str) -> None:
+        self._palette = palette
+        self._catalog = palette.catalog
+        self._surroundings = Surroundings(text)
+        is_there = (
+            "://" in docs or tree.file(page := docs.partition("#")[0]) or page in tree.folders
+        )
+        #: Where the tokens can be looked up.
+        self.docs = (
+            docs if docs and is_there else listing(palette.catalog.sources.patterns, "or", 3)
+        )
+        self._best: dict[object, _Offer] = {}
+
+    def advised(self, finding: Finding, literal: Literal) -> Finding:
+        summary, hint, data = self.advise(literal)
+        if line := self._surroundings.drawing(literal):
+            data["drawing"] = line
+        return finding._replace(message=f"raw colour {summary}", hint=hint, data=data)
 
     def advise(self, literal: Literal) -> Advice:
-        question = (literal.color, _role_of_target(literal.target), literal.syntax)
-        if question not in self._best:
-            self._best[question] = self._choose(*question)
-        best = self._best[question]
-        token = best if best and best.fits(literal.syntax) else None
-        differs = token is not None and token.alpha != literal.color.alpha
-        data: dict[str, object] = {
-            "literal": literal.written,
-            "token": token and token.name,
-            "layer": token and token.layer,
-            "alpha_differs": differs,
-        }
         written = shorten(literal.written)
-        if token is None:
-            cause = (
-                f"{best.name} has it, but does not work here" if best else "no token has this value"
-            )
-            return Advice(
-                f"{written}: {cause}", f"choose a token from {self._docs}, or add one", data
-            )
-        notes = _notes(token, literal.color)
-        summary = f"{written}: use {token.usage}" + (f" ({'; '.join(notes)})" if notes else "")
+        data: dict[str, object] = {"literal": literal.written, "token": None, "layer": None}
+        data |= {"alpha_differs": False, "replacement": None}
+        choose = f"choose a token from {self.docs}, or add one"
+        if not self._palette.matches(literal.color):
+            return Advice(f"{written}: no token has this value", choose, data)
+
+        match, spelled, obstacle = self._choose(literal)
+        differs = match.value.color.opacity != literal.color.opacity
+        if spelling.is_in_language(match.name, literal.fragment.syntax):
+            data |= {"token": match.name, "layer": match.tier, "alpha_differs": differs}
+        notes = ["a primitive token"] if spelled and match.tier == "primitive" else []
+        if match.only_in:
+            themes = "theme" if len(match.only_in) == 1 else "themes"
+            notes.append(f"it matches in the {listing(match.only_in, most=4)} {themes} only")
+        if differs:
+            here, there = _alpha(literal.color.alpha), _alpha(match.value.color.alpha)
+            notes.append(f"the alpha differs: {here} here, {there} in the token")
+        noted = f" ({'; '.join(notes)})" if notes else ""
+        if spelled is None:
+            near = spelling.reference(self._catalog, match.value)
+            return Advice(f"{written}: {near} has this colour, but {obstacle}{noted}", choose, data)
+
+        data["replacement"] = spelled.text
+        summary = f"{written}: use {spelled.text}"
+        if spelled.replaces:
+            data["replaces"] = spelled.replaces
+            summary += f" in place of {spelled.replaces}"
         hint = "write the token in its place"
-        if token.layer == "primitive":
-            hint = f"no semantic token fits as well; {self._docs} may have one for this purpose"
-        return Advice(summary, hint, data)
+        if _standing(match) == "primitive":
+            hint = f"no semantic token fits as well; {self.docs} may have one for this purpose"
+        hint += f"; the token comes from {spelled.origin}" if spelled.origin else ""
+        return Advice(summary + noted, hint, data)
 
-    def _choose(self, color: Color, role: str | None, syntax: str) -> Candidate | None:
-        def rank(candidate: Candidate) -> tuple[int, ...]:
-            own_role = _role(candidate.name)
+    def _choose(self, literal: Literal) -> _Offer:
+        site, role = self._surroundings.site(literal), _role_of_target(literal.target)
+
+        def rank(offer: _Offer) -> tuple[int, ...]:
+            match = offer.match
+            own, own_role = match.value.through[0], _role(match.name)
+            differs = match.value.color.opacity != literal.color.opacity
             return (
-                not candidate.fits(syntax),
-                candidate.alpha != color.alpha,
-                candidate.layer != "semantic",
+                offer.spelling is None,
+                not spelling.is_in_language(match.name, site.syntax),
+                differs,
+                own.is_inline and not site.utility,
+                not (site.utility and own.utility),
+                -own.rank,
+                own.form == "script" and site.takes_var,
+                _standing(match) != "semantic",
                 0 if role is None or own_role == role else 1 if own_role is None else 2,
-                bool(candidate.only_in),
-                all("dark" in theme for theme in candidate.only_in),
-                candidate.alpha != OPAQUE,
-                candidate.name.rpartition("-")[2].isdigit(),
+                bool(match.only_in),
+                all("dark" in theme for theme in match.only_in),
+                match.name[-1].isdigit(),
             )
 
-        # `transparent` is black with no alpha, and no answer to a colour that can be seen.
-        visible = (c for c in self._with_color(color.opaque) if c.alpha or color.alpha == 0)
-        return min(visible, key=rank, default=None)
+        question = (literal.color, role, site)
+        if question not in self._best:
+            matches = self._palette.matches(literal.color)
+            self._best[question] = min((self._offer(m, literal, site) for m in matches), key=rank)
+        return self._best[question]
+
+    def _offer(self, match: Match, literal: Literal, site: Site) -> _Offer:
+        value = self._palette.value_under(match.name, literal.color, site.ways)
+        if value is None:
+            return _Offer(match, None, "not in the theme that holds here")
+        match = match._replace(value=value)
+        names = {each.name for each in value.through}
+        if site.fallback_of in names:
+            return _Offer(match, None, f"this is the fallback of {site.fallback_of}, and can go")
+        if own := names & self._surroundings.own_names:
+            return _Offer(match, None, f"this file sets {min(own)} itself")
+        if match.only_in and value.color.opacity != literal.color.opacity:
+            return _Offer(match, None, "a shadow or veil made from it would change with the theme")
+        namespaces = self._surroundings.namespaces
+        if spelled := spelling.spell(self._catalog, value, literal.color, site, namespaces):
+            return _Offer(match, spelled)
+        if value.through[0].form == "json" and not self._catalog.has_css_name(match.name):
+            return _Offer(match, None, "its CSS name is not known without [tokens] prefix")
+        return _Offer(match, None, "it may not work here")
 
 
-def _theme_names(matching: list[Value], values: list[Value]) -> tuple[str, ...]:
-    """Where the matches are all the values of one theme, such as `dark`, that word is enough."""
-    for word in sorted(frozenset.intersection(*(value.theme for value in matching))):
-        if sum(word in value.theme for value in values) == len(matching):
-            return (word,)
-    return tuple(dict.fromkeys(" ".join(sorted(value.theme)) or "default" for value in matching))
+def _standing(match: Match) -> Tier:
+    """Unless it is marked, a token that follows the theme has a purpose, though it is no alias."""
+    is_themed = bool(match.only_in) and not match.name[-1].isdigit()
+    return match.value.through[0].tier or ("semantic" if is_themed else match.tier)
 
 
-def _notes(token: Candidate, color: Color) -> list[str]:
-    notes = ["a primitive token"] if token.layer == "primitive" else []
-    if token.only_in:
-        themes = "theme" if len(token.only_in) == 1 else "themes"
-        notes.append(f"it matches in the {listing(token.only_in, most=4)} {themes} only")
-    if token.alpha != color.alpha:
-        notes.append(
-            f"the alpha differs: {_alpha(color.alpha)} here, {_alpha(token.alpha)} in the token"
-        )
-    return notes
-
-
-def _alpha(alpha: int | None) -> str:
-    return "variable" if alpha is None else f"{round(alpha / OPAQUE, 2):g}"
+def _alpha(alpha: float | None) -> str:
+    return "variable" if alpha is None else f"{round(alpha, 2):g}"
 
 
 def _role(name: str) -> str | None:

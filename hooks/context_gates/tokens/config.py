@@ -2,7 +2,7 @@
 
 from typing import Annotated, NamedTuple
 
-from context_gates.settings.records import Flag, ProjectPath
+from context_gates.settings.records import Flag, ProjectPath, Trait
 
 
 def _prefix(written: str) -> str:
@@ -12,9 +12,35 @@ def _prefix(written: str) -> str:
     return prefix
 
 
+def _ratio(written: float) -> float:
+    if not 1 <= written <= 21:
+        raise ValueError("must be a contrast ratio, from 1 to 21")
+    return written
+
+
+class Pair(NamedTuple):
+    """An entry of [[token-contrast.pairs]]. Lists give every combination."""
+
+    foreground: Annotated[tuple[str, ...], "a token's path or --name", Trait.ONE_OR_MANY]
+    background: Annotated[tuple[str, ...], "the token that it is shown on", Trait.ONE_OR_MANY]
+    min: Annotated[float, "the lowest ratio: 4.5 for text, 3 for icons and borders", _ratio] = 4.5
+
+
+class Layer(NamedTuple):
+    name: Annotated[str, "what messages call the layer"]
+    files: Annotated[tuple[ProjectPath, ...], "its token files", Trait.ONE_OR_MANY]
+    variants: Annotated[bool, "each file is one choice, and all define the same tokens"] = False
+    aliases_only: Annotated[bool, "its tokens may hold no literal value"] = False
+
+
 class Tokens(NamedTuple):
-    files: Annotated[tuple[ProjectPath, ...], "the token files", Flag("--tokens")] = ()
-    prefix: Annotated[str, "what the tokens' CSS names start with", _prefix] = ""
+    files: Annotated[
+        tuple[ProjectPath, ...], "the token files", Flag("--tokens"), Trait.PER_PATH
+    ] = ()
+    prefix: Annotated[
+        str | None, "what the tokens' CSS names start with; may be empty", _prefix, Trait.PER_PATH
+    ] = None
+    layers: Annotated[tuple[Layer, ...], "the layers, lowest first", Trait.PER_PATH] = ()
 
 
 TABLE = Tokens

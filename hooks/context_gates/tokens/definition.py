@@ -1,45 +1,104 @@
 """One value of one token, in whatever format it was written."""
 
 import re
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
-Layer = Literal["semantic", "primitive"]
+Tier = Literal["semantic", "primitive"]
 #: The words that set a value apart from the token's others, such as {"dark", "brand-b"}.
 Theme = frozenset[str]
+#: Where something stands in its file: an offset, or the keys that lead to it.
+Spot = int | tuple[str | int, ...]
 
-SCHEMES = frozenset({"light", "dark"})
+LIGHT, DARK = frozenset({"light"}), frozenset({"dark"})
+SCHEMES = LIGHT | DARK
 
-_FILLER = frozenset({"theme", "themes", "mode", "scheme", "tokens", "token", "default", "root"})
+_FILLER = {"theme", "themes", "mode", "scheme", "tokens", "token", "default", "root", "overrides"}
 _WORD = re.compile(r"[^\W_]+")
-_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
+_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_REFERENCE = re.compile(r"(?<=var\() ?([^\s,()]+)|([$@][\w-]+)")
+
+
+class Alias(NamedTuple):
+    """A token that JSON names."""
+
+    name: str
+    written: str
+    at: Spot
 
 
 class Definition(NamedTuple):
-    #: `--x`, `$x` or `@x`.
+    #: `--x`, `$x` or `@x`, or the path of a token in a script.
     name: str
-    #: As CSS. An alias is `var(--x)`, `$x` or `@x`, also if JSON wrote it as `{x}`.
+    #: As CSS, or "" for a composite. An alias is `$x`, `@x` or `var(name)`, whatever the format.
     value: str
-    theme: Theme
     file: str
-    #: The dotted path of a JSON token.
+    at: Spot
+    form: Literal["css", "json", "script", "tailwind"] = "css"
+    #: The dotted path of a token that is not in a style sheet.
     path: str = ""
-    #: As a marker sets it. Without one, an alias is semantic and a literal is primitive.
-    layer: Layer | None = None
+    #: What the selectors around it ask for.
+    conditions: tuple[str, ...] = ()
+    #: What its file, set or mode is called. The catalog keeps only what sets it apart.
+    labels: Theme = frozenset()
+    #: The words under which it holds: from its conditions, and in the catalog also its labels.
+    theme: Theme = frozenset()
+    #: Which of the declared layers it is in, from 0, or -1.
+    rank: int = -1
+    #: As a marker or a layer sets it. Else an alias is semantic and a literal is primitive.
+    tier: Tier | None = None
+    #: Whether its type is a colour, or None if it has no type.
+    is_color: bool | None = None
+    aliases: tuple[Alias, ...] = ()
     #: The note of a deprecated token, which may be "".
     deprecated: str | None = None
     #: The sRGB fallback of a colour in another space.
     hex: str = ""
+    #: What follows `bg-` in its Tailwind class.
+    utility: str = ""
+    #: Tailwind's `@theme inline` is there for the classes, and repeats other tokens.
+    is_inline: bool = False
+
+    @property
+    def title(self) -> str:
+        """As its own file calls it."""
+        return self.path or self.name
+
+    @property
+    def references(self) -> list[str]:
+        if self.form == "json":
+            return [alias.name for alias in self.aliases]
+        return [own or variable for own, variable in _REFERENCE.findall(self.value)]
+
+
+class TokenFile(NamedTuple):
+    definitions: list[Definition]
+    #: The line and column of a spot.
+    place: Callable[[Spot], tuple[int, int]]
+    #: The groups that it extends, and that do not exist.
+    lost_groups: Sequence[Alias] = ()
 
 
 def words(text: str) -> list[str]:
+    """Split as Style Dictionary does: `onCTAHover` is on, cta and hover."""
     return _WORD.findall((text if text.islower() else _HUMP.sub(" ", text)).lower())
 
 
 @cache
-def css_name(path: str, prefix: str) -> str:
-    """`color.textSubtle` is `--ds-color-text-subtle`, as Style Dictionary names it."""
+def css_name(path: str, prefix: str | None) -> str:
+    """`color.textSubtle` is `--ds-color-text-subtle`."""
     return "--" + "-".join([*filter(None, [prefix]), *words(path.removesuffix(".$root"))])
+
+
+def unsplit_name(path: str, prefix: str | None) -> str:
+    """The name under a build that does not split after capitals: `UIBackground` is one word."""
+    return css_name(re.sub(r"(?<=[A-Z])[A-Z]+", lambda found: found[0].lower(), path), prefix)
+
+
+def with_fade(value: str) -> str:
+    """Sass and Tokens Studio allow `rgba(colour, alpha)`, which CSS does not."""
+    return re.sub(r"\brgba?\((?! ?[\d.]| ?var\()", "fade(", value) if "rgb" in value else value
 
 
 @cache

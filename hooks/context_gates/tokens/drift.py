@@ -1,35 +1,40 @@
-"""The tokens that a component's spec lists, against those that its CSS module reads."""
+"""The tokens that a component's spec lists, against those that its CSS module and script read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from context_gates.specs.components import Component
 from context_gates.specs.documents import Documents
 from context_gates.text.encoding import decode
+from context_gates.text.words import listing
 from context_gates.tokens import spec_paths
 from context_gates.tokens.catalog import Catalog
 from context_gates.tokens.scan import uses
-from context_gates.tokens.scan.languages import STYLESHEETS
+from context_gates.tokens.scan.languages import SCRIPTS, STYLESHEETS
 from context_gates.verdict.findings import Finding
 
 
 def drift(documents: Documents, catalog: Catalog, component: Component) -> Iterator[Finding]:
     tree = documents.tree
-    stems = [
-        f"{stem}.module{suffix}" for stem in ("{name}", "index", "styles") for suffix in STYLESHEETS
-    ]
-    module = next(filter(tree.file, map(component.path, stems)), None)
-    specs = component.documents
-    if not module or not specs:
-        return
+    module = next(filter(tree.file, _files(component, ".module", STYLESHEETS)), None)
+    scripts = [*_files(component, "", SCRIPTS), *_files(component, ".styles", SCRIPTS)]
+    texts = {p: decode(p, tree.read(p)) for p in (module, *scripts) if p and tree.file(p)}
     # Names that are no tokens have their own finding.
-    text = decode(module, tree.read(module))
-    read = {name for name, _ in uses.read(module, text) if name in catalog.by_name}
+    reads = {
+        path: {catalog.canonical(name) for name, _ in uses.read(path, text) if name in catalog}
+        for path, text in texts.items()
+    }
+    readers = [path for path in reads if path == module or reads[path]]
+    specs = component.documents
+    if not readers or not specs:
+        return
+    read = {name for names in reads.values() for name in names}
+    built = tuple(start for text in texts.values() for start in uses.built(text))
     named = {spec: list(spec_paths.named(documents.read(spec).value, catalog)) for spec in specs}
     written = [each.written for found in named.values() for each in found]
     listed = {name: each for each in written if (name := catalog.name_of(each))}
 
     add = sorted(map(catalog.path_of, read - listed.keys()))
-    remove = sorted(listed[name] for name in listed.keys() - read)
+    remove = sorted(listed[name] for name in listed.keys() - read if not name.startswith(built))
     if not add and not remove:
         return
     spec = next((spec for spec in specs if named[spec]), specs[0])
@@ -37,12 +42,18 @@ def drift(documents: Documents, catalog: Catalog, component: Component) -> Itera
     steps = [
         f"{verb} {', '.join(found)}" for verb, found in (("add", add), ("remove", remove)) if found
     ]
+    reading = f"{listing(readers)} {'reads' if len(readers) == 1 else 'read'}"
     yield Finding(
         "token-drift",
         spec,
-        f"the tokens listed differ from those that {module} reads: {'; '.join(steps)}",
-        "make these edits here, or change the CSS module",
+        f"the tokens listed differ from those that {reading}: {'; '.join(steps)}",
+        "make these edits here, or change the component",
         *documents.read(spec).place(holder, of_key=True),
         data={"add": add, "remove": remove},
         keys=(*(f"+{path}" for path in add), *(f"-{path}" for path in remove)),
     )
+
+
+def _files(component: Component, infix: str, suffixes: Iterable[str]) -> list[str]:
+    stems = ("{name}", "index", "styles")
+    return [component.path(stem + infix + suffix) for stem in stems for suffix in suffixes]

@@ -1,176 +1,117 @@
-"""The colours that a token has, in each theme, once its aliases are followed."""
+"""The value that a token has in one theme, once its aliases are followed."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from context_gates.text import limits
-from context_gates.text.errors import Unreadable
 from context_gates.tokens import color
 from context_gates.tokens.catalog import Catalog
 from context_gates.tokens.color import Color
-from context_gates.tokens.definition import Definition, Layer, Theme
+from context_gates.tokens.definition import DARK, LIGHT, SCHEMES, Definition, Theme
 
-_REFERENCE = re.compile(r"(?:--|[$@])[\w-]+")
+MOST_HOPS = 40
+
 # These are compiled when first used, as most projects need few of them.
-_ALIAS = r"var\(\s*(?P<property>--[\w-]+)\s*(?:,\s*(?P<fallback>.*))?\)|(?P<variable>[$@][\w-]+)"
-_WRAPPED_ALIAS = (
-    r"(?P<function>[a-z]+)\(\s*(?:var\(\s*(?P<property>--[\w-]+)\s*\)|(?P<variable>[$@][\w-]+))"
-    r"\s*(?P<alpha>[,/][^(),]*)?\)"
-)
+_ALIAS = r"var\( ?([^\s,()]+) ?(?:,((?:[^()]|\((?:[^()]|\([^()]*\))*\))*))?\)|([$@][\w-]+)"
 _WRAPPER = r"\b(rgb|hsl|hwb|lab|lch|oklab|oklch)a?\(\s*var\(\s*(--[\w-]+)"
 _BARE_HSL = r"[\d.]+(?:deg)?[ ,]+[\d.]+%[ ,]+[\d.]+%(?: ?[,/] ?[\d.]+%?)?"
 _BARE_RGB = r"\d{1,3}[ ,]+\d{1,3}[ ,]+\d{1,3}"
 _MEASURE = r"-(?:offset|pos|position|size|margin|padding|inset|spac\w+|flex|scale|radius)\b"
-_COLOR_AND_ALPHA = r"rgba?\((#\w+|[a-z]+|[a-z]+\([^()]*\)) ?,([^,]+)\)"
+_LONGEST_VALUE = 2_000
 
 
 class Value(NamedTuple):
-    """A token's colour in one theme."""
-
-    color: Color | None
-    fallback: Color | None
-    theme: Theme
-    layer: Layer
+    color: Color
+    #: As CSS, with no alias left.
+    text: str
+    #: The token's own definition, then those that it leads to.
+    through: tuple[Definition, ...]
     #: The function that bare channels have to stand in, or "".
     wrapper: str
 
+    @property
+    def fallback(self) -> Color | None:
+        """The sRGB colour that a token in another space gives as its equal."""
+        leaf = self.through[-1]
+        return color.parse(leaf.hex) if leaf.hex and leaf.value == self.text else None
 
-class _Resolved(NamedTuple):
-    text: str
-    hex: str
-    theme: Theme
-    leaf: str
+
+class _NoValue(Exception):
+    """An alias leads to nothing, goes round, or takes too long."""
+
+
+def pick(definitions: Sequence[Definition], theme: Theme) -> Definition | None:
+    """The one that holds: of the highest layer, then the most specific, then the last."""
+    holding = [each for each in reversed(definitions) if each.theme <= theme]
+    if not holding and theme >= DARK:  # the dark theme need only say what differs
+        return pick(definitions, theme - DARK | LIGHT)
+    return max(holding, key=lambda d: (d.rank, len(d.theme - SCHEMES), len(d.theme)), default=None)
 
 
 class Resolver:
-    def __init__(self, catalog: Catalog) -> None:
-        self._by_name = catalog.by_name
-        self._texts = catalog.texts.values()
-        self._steps_left = 0
-        self._holders: dict[Color | None, list[str]] = defaultdict(list)
-        self._users: dict[str, list[str]] = defaultdict(list)
-        for definitions in catalog.by_name.values():
-            for definition in definitions:
-                self._index(definition)
+    def __init__(self, catalog: Catalog, most_hops: int = MOST_HOPS) -> None:
+        self._catalog = catalog
+        self._most_hops = most_hops
 
-    def _index(self, definition: Definition) -> None:
-        name, value = definition.name, definition.value
-        for written in filter(None, (value, definition.hex)):
-            if parsed := _parse(written):
-                self._holders[parsed.opaque].append(name)
-                continue
-            for reference in _REFERENCE.findall(written):
-                self._users[reference].append(name)
-            if "," in written or " " in written:  # a fallback or bare channels: it may be anything
-                self._holders[None].append(name)
+    def value(self, name: str, theme: Theme) -> Value | None:
+        """None unless the token is a colour that can be computed."""
+        own = pick(self._catalog.by_name.get(name, ()), theme)
+        if own is None or own.is_color is False:
+            return None
+        through = [own]
+        try:
+            text = self._expanded(own.value, theme, (own,), through)
+        except _NoValue:
+            return None
+        wrapper = self._wrapper(name, through[-1].name, text) if own.form == "css" else ""
+        found = compute(f"{wrapper}({text})" if wrapper else text)
+        return Value(found, text, tuple(through), wrapper) if found else None
 
-    def suspects(self, opaque: Color) -> list[str]:
-        """The tokens that hold a colour or lead to one that does, in their order."""
-        found = {*self._holders[opaque], *self._holders[None]}
-        for _ in range(limits.ALIAS_HOPS):
-            found.update([user for name in found for user in self._users.get(name, ())])
-        return [name for name in self._by_name if name in found] if found else []
+    def _expanded(
+        self, text: str, theme: Theme, way: tuple[Definition, ...], through: list[Definition]
+    ) -> str:
+        def replace(found: re.Match[str]) -> str:
+            # One that names itself builds on the value beneath it, as a later Sass variable does.
+            named = self._catalog.by_name.get(found[1] or found[3], ())
+            others = [each for each in named if not any(each is step for step in way)]
+            target = pick(others, theme)
+            if target is None and len(others) == 1 and others[0].form != "css":
+                target = others[0]  # a palette in a file called `dark` is there for all themes
+            if len(way) > self._most_hops or len(through) > limits.ALIAS_STEPS:
+                raise _NoValue
+            if target:
+                through.append(target)
+                return self._expanded(target.value, theme, (*way, target), through)
+            if found[2] is None or len(others) < len(named):
+                raise _NoValue
+            return self._expanded(found[2].strip(), theme, way, through)
+
+        if len(text) > _LONGEST_VALUE:
+            raise _NoValue
+        return text if text.startswith("#") else re.sub(_ALIAS, replace, text)
 
     @cached_property
     def _wrappers(self) -> dict[str, str]:
         """The functions in which the token files themselves put bare channels."""
-        uses = (use for text in self._texts for use in re.findall(_WRAPPER, text))
+        uses = (use for text in self._catalog.texts.values() for use in re.findall(_WRAPPER, text))
         return {name: function for function, name in uses}
 
-    def values(self, name: str) -> list[Value]:
-        self._steps_left = limits.ALIAS_STEPS
-        definitions = self._by_name[name]
-        return [
-            self._value(definition, resolved)
-            for definition, theme, ruled_out in _branches(definitions, frozenset(), frozenset())
-            for resolved in self._follow(definition, definition.value, theme, ruled_out, 0)
-        ]
-
-    def _value(self, definition: Definition, resolved: _Resolved) -> Value:
-        text = resolved.text
-        wrapper = "" if definition.path else self._wrapper(definition.name, resolved)
-        parsed = _parse(f"{wrapper}({text})" if wrapper else text)
-        fallback = color.parse(resolved.hex)
-        if parsed and fallback:
-            fallback = fallback._replace(alpha=parsed.alpha)
-        is_alias = resolved.leaf != definition.name
-        layer = definition.layer or ("semantic" if is_alias else "primitive")
-        return Value(parsed, fallback, resolved.theme, layer, wrapper)
-
-    def _wrapper(self, name: str, resolved: _Resolved) -> str:
-        text = resolved.text
+    def _wrapper(self, name: str, leaf: str, text: str) -> str:
         if not text[:1].isdigit() and not text.startswith("."):
             return ""
-        if re.search(_MEASURE, resolved.leaf) and resolved.leaf not in self._wrappers:
+        if known := self._wrappers.get(name) or self._wrappers.get(leaf):
+            return known
+        if re.search(_MEASURE, leaf):
             return ""
-        by_shape = (
-            "hsl"
-            if re.fullmatch(_BARE_HSL, text)
-            else "rgb"
-            if re.fullmatch(_BARE_RGB, text)
-            else ""
-        )
-        return self._wrappers.get(name) or self._wrappers.get(resolved.leaf) or by_shape
-
-    def _follow(
-        self,
-        definition: Definition,
-        text: str,
-        theme: Theme,
-        ruled_out: frozenset[Theme],
-        hops: int,
-    ) -> Iterator[_Resolved]:
-        self._steps_left -= 1
-        if self._steps_left < 0:
-            reason = f"the aliases of {definition.name} take more steps than {limits.ALIAS_STEPS:,}"
-            raise Unreadable(definition.file, reason, "give fewer themes their own aliases")
-        found = None if text.startswith("#") else _alias(text)
-        if not found:
-            yield _Resolved(text, definition.hex, theme, definition.name)
-            return
-        parts = found.groupdict()
-        targets = self._by_name.get(parts["property"] or parts["variable"], [])
-        if hops >= limits.ALIAS_HOPS:  # which also ends every cycle
-            return
-        if not targets and parts.get("fallback"):
-            yield from self._follow(definition, parts["fallback"], theme, ruled_out, hops + 1)
-        for target, narrower, excluded in _branches(targets, theme, ruled_out):
-            for inner in self._follow(target, target.value, narrower, excluded, hops + 1):
-                if function := parts.get("function"):
-                    inner = inner._replace(text=f"{function}({inner.text}{parts['alpha'] or ''})")
-                yield inner
+        shapes = (("hsl", _BARE_HSL), ("rgb", _BARE_RGB))
+        return next((function for function, shape in shapes if re.fullmatch(shape, text)), "")
 
 
-def _branches(
-    definitions: list[Definition], theme: Theme, ruled_out: frozenset[Theme]
-) -> Iterator[tuple[Definition, Theme, frozenset[Theme]]]:
-    """The definitions that can apply under `theme`.
+def compute(text: str) -> Color | None:
+    if "(" not in text:
+        return color.parse(text)
+    from context_gates.tokens import computed
 
-    Each comes with the theme that choosing it implies, and with the themes that this rules
-    out: under those, one of its siblings would have applied.
-    """
-    if len(definitions) == 1:
-        yield definitions[0], theme | definitions[0].theme, ruled_out
-        return
-    applying = [each for each in definitions if each.theme and each.theme <= theme]
-    options = [max(applying, key=lambda each: len(each.theme))] if applying else definitions
-    for chosen in options:
-        if chosen.theme not in ruled_out:
-            narrower = theme | chosen.theme
-            rivals = (each.theme for each in definitions if not each.theme <= narrower)
-            yield chosen, narrower, ruled_out.union(rivals)
-
-
-def _alias(text: str) -> re.Match[str] | None:
-    return re.fullmatch(_ALIAS, text) or re.fullmatch(_WRAPPED_ALIAS, text)
-
-
-def _parse(text: str) -> Color | None:
-    """Also `rgba(#000, 0.5)`, which Sass and Tokens Studio allow."""
-    if text.startswith("rgb") and (found := re.fullmatch(_COLOR_AND_ALPHA, text)):
-        base, veil = color.parse(found[1]), color.parse(f"rgba(0,0,0,{found[2]})")
-        return base._replace(alpha=veil.alpha) if base and veil else None
-    return color.parse(text)
+    return computed.value(text)

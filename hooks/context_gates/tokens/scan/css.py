@@ -94,3 +94,16 @@ def value_spans(statement: Statement) -> Iterator[tuple[int, int]]:
     elif not text.startswith(("@supports", "@container")):
         for found in _VALUE_IN_PRELUDE.finditer(text):
             yield start + found.start(), start + found.end()
+
+
+def arguments(call: str) -> list[str]:
+    """What stands between the outermost commas of `f(a, g(b, c))`, or [""] if it is no one call."""
+    found, depth, start = [], 0, call.find("(") + 1
+    for mark in re.finditer(r"[(),]", call):
+        depth += (mark[0] == "(") - (mark[0] == ")")
+        if depth == 0 and mark.end() < len(call):
+            return [""]
+        if depth == 0 or (depth == 1 and mark[0] == ","):
+            found.append(call[start : mark.start()].strip())
+            start = mark.end()
+    return found or [""]

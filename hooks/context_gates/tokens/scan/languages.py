@@ -11,11 +11,15 @@ from context_gates.text.errors import Binary, Unreadable
 from context_gates.tokens.scan.fragments import Fragment
 
 STYLESHEETS = kinds.suffixes({syntax: syntax for syntax in ("css", "scss", "sass", "less")})
-_SCRIPTS = kinds.suffixes({"javascript": "tsx", "jsx": "tsx", "tsx": "tsx", "ts": "ts"})
+SCRIPTS = kinds.suffixes({"javascript": "tsx", "jsx": "tsx", "tsx": "tsx", "ts": "ts"})
 _MARKUP = kinds.suffixes({syntax: syntax for syntax in ("html", "vue", "svelte", "astro")})
-LANGUAGES = STYLESHEETS | _SCRIPTS | _MARKUP
+LANGUAGES = STYLESHEETS | SCRIPTS | _MARKUP
 
 _MINIFIED_NAME = re.compile(r"[.-]min\.\w+$")
+_TEST = (
+    r"(?:^|/)(?:tests?|__(?:tests?|mocks|fixtures)__|e2e|stories|\.storybook)/"
+    r"|\.(?:test|spec|cy|stor(?:y|ies))\.[^/]*$"
+)
 _MINIFIED_LINE = 1_000
 
 
@@ -40,6 +44,10 @@ def read_or_empty(tree: Tree, path: str | None) -> str:
     return ""
 
 
+def is_test_or_story(path: str) -> bool:
+    return re.search(_TEST, path) is not None
+
+
 def has_minified_name(path: str) -> bool:
     return _MINIFIED_NAME.search(path) is not None
 
@@ -58,10 +66,10 @@ def fragments(path: str, text: str, wanted: re.Pattern[str]) -> Iterator[Fragmen
         return
     if suffix in STYLESHEETS:
         yield Fragment(STYLESHEETS[suffix], 0, text)
-    elif suffix in _SCRIPTS:
+    elif suffix in SCRIPTS:
         from context_gates.tokens.scan import script
 
-        yield from script.fragments(Fragment(_SCRIPTS[suffix], 0, text), wanted)
+        yield from script.fragments(Fragment(SCRIPTS[suffix], 0, text), wanted)
     else:
         from context_gates.tokens.scan import markup
 

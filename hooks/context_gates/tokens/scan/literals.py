@@ -17,8 +17,8 @@ class Literal(NamedTuple):
     offset: int
     color: Color
     target: str
-    #: The syntax around it, which decides what kind of token can take its place.
-    syntax: str
+    #: What stands around it, which decides what can take its place.
+    fragment: Fragment
 
     @property
     def key(self) -> str:
@@ -49,7 +49,7 @@ def _in_fragment(fragment: Fragment, text: str, nesting: int = 0) -> Iterator[Li
         matches = strings.matches(fragment)
     for match in matches:
         start, end = fragment.offset + match.start, fragment.offset + match.end
-        yield Literal(text[start:end], start, match.color, match.target, fragment.syntax)
+        yield Literal(text[start:end], start, match.color, match.target, fragment)
 
 
 def _holds_markup(string: str) -> bool:

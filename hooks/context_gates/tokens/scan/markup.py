@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from context_gates.tokens.scan import css, script
-from context_gates.tokens.scan.fragments import ATTRIBUTE, HOLE, Fragment
+from context_gates.tokens.scan.fragments import ATTRIBUTE, HOLE, Fragment, is_style_attribute
 
 _NEXT = re.compile(
     r"<!--.*?(?:-->|\Z)|\{\s?/\*.*?(?:\*/|\Z)|(?P<const>\{)@const|<(?P<tag>[A-Za-z][^\s/<>]*)",
@@ -48,7 +48,8 @@ def _pieces(text: str, language: str) -> Iterator[Fragment]:
             yield Fragment("ts", found.start() + 2, text[found.start() + 2 : position - 1])
         elif found["tag"]:
             attributes, position = _attributes(text, position, language)
-            yield from attributes
+            for each in attributes:
+                yield each._replace(is_style=is_style_attribute(found["tag"], each.name))
             tag = found["tag"].lower()
             if tag in ("script", "style", "textarea") and not text.startswith("/>", position):
                 closer = re.compile(f"</{tag}", re.IGNORECASE).search(text, position)

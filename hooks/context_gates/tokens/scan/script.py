@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
 from context_gates.text.lines import CharOffsets, Lines
+from context_gates.tokens.scan import styles
 from context_gates.tokens.scan.fragments import ATTRIBUTE, CSS_IN_JS, HOLE, STRING, Fragment
 
 if TYPE_CHECKING:
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
 
 _STRINGS = ("string", "template_string", "template_literal_type")
 _NEVER_STRINGS = ("comment", "regex_pattern", "private_property_identifier", "html_comment")
-_CSS_TAG = re.compile(r"(?:styled|createGlobalStyle|injectGlobal|keyframes|\w*[cC]ss|less|sass)\b")
 _ESCAPE = re.compile(r"""\\(?:([ntr])|["'`])""")
 _QUOTED = re.compile(r"""(["'`])((?:\\.|(?!\1).)*)\1?""")
 _MATCHER = re.compile(r"\)\s*\.(?:not\.)?to[A-Z]\w*$")  # expect(url.hash).toBe(...) is about `hash`
@@ -55,6 +55,10 @@ def _parser(syntax: str) -> "Parser":
     )
 
 
+def parse(syntax: str, data: bytes) -> "Tree":
+    return _parser(syntax).parse(_without_unclosed_comments(data))
+
+
 def fragments(source: Fragment, wanted: re.Pattern[str]) -> Iterator[Fragment]:
     hits = [found.start() for found in wanted.finditer(source.text)]
     if not hits:
@@ -62,7 +66,7 @@ def fragments(source: Fragment, wanted: re.Pattern[str]) -> Iterator[Fragment]:
     data = source.text.encode(errors="replace")
     to_chars = CharOffsets(data)
     lines = Lines(source.text)
-    tree = _parser(source.syntax).parse(_without_unclosed_comments(data))
+    tree = parse(source.syntax, data)
     seen = set()
     for hit, path in zip(hits, _paths(tree, _byte_offsets(source.text, hits)), strict=True):
         if path[-1].type not in _STRINGS and path[-2:-1] and path[-2].type in _STRINGS:
@@ -70,7 +74,7 @@ def fragments(source: Fragment, wanted: re.Pattern[str]) -> Iterator[Fragment]:
         found = None
         if path[-1].type in _STRINGS:
             start = to_chars(path[-1].start_byte) + 1
-            found = None if start in seen else _fragment(path, start, data)
+            found = None if start in seen else _fragment(path, start, data, source)
         elif tree.root_node.has_error and path[-1].type not in _NEVER_STRINGS:
             found = _quoted_on_line(lines, hit)
         if found and found.offset not in seen:
@@ -113,7 +117,7 @@ def _paths(tree: "Tree", offsets: Iterator[int]) -> Iterator[list["Node"]]:
         yield path[-_MOST_STEPS_UP:]
 
 
-def _fragment(path: list["Node"], start: int, data: bytes) -> Fragment:
+def _fragment(path: list["Node"], start: int, data: bytes, source: Fragment) -> Fragment:
     string = path[-1]
     pieces = []
     position = string.start_byte + 1
@@ -127,7 +131,8 @@ def _fragment(path: list["Node"], start: int, data: bytes) -> Fragment:
     )
     text = _ESCAPE.sub(lambda found: "  " if found[1] else f" {found[0][1]}", "".join(pieces))
     syntax, name = _context(path, data)
-    return Fragment(syntax, start, text, name)
+    is_style = styles.is_style(path, data, in_style=source.is_style)
+    return Fragment(syntax, start, text, name, is_style, styles.as_expression(path))
 
 
 def _context(path: list["Node"], data: bytes) -> tuple[str, str]:
@@ -137,7 +142,7 @@ def _context(path: list["Node"], data: bytes) -> tuple[str, str]:
             return ATTRIBUTE, _last_word(parent.child(0), data)
         if parent.type == "call_expression" and node.type == "template_string":
             tag = data[parent.start_byte : parent.start_byte + 40].decode(errors="ignore")
-            return CSS_IN_JS if _CSS_TAG.match(tag) else STRING, ""
+            return CSS_IN_JS if styles.CSS_TAG.match(tag) else STRING, ""
         if parent.type in ("import_statement", "export_statement"):
             return STRING, "import"
         if partner := _partner(node, parent):

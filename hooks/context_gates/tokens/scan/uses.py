@@ -13,8 +13,13 @@ _WHOLE_COMMENT = re.compile(r"(?<![^\s;{}])(?:/\*.*?(?:\*/|\Z)|//[^\n]*)", re.DO
 _FALLBACK = re.compile(r"\s*,")
 _DEFINITION = re.compile(
     r"""(?<![\w-])(--[\w-]+)["'`]?(?: as \w+)?\]?\s*[:=]"""
-    r"""|(?:@property\s+|setProperty\(\s*["'`])(--[\w-]+)"""
+    r"""|(?:@property\s+|setProperty\(\s*["'`]|[:=]\s*["'`](?=[\w-]+["'`]))(--[\w-]+)"""
 )
+_BUILT = r"""(?<![\w(-])(--[\w-]+-)[$#@]\{|setProperty\(\s*["'`](--[\w-]+-)(?![\w-])"""
+_TAILWIND = r"""@theme\b|@(?:import|reference)\s+["']tailwindcss"""
+
+#: Among the names that a file defines, this stands for Tailwind's default theme.
+TAILWIND_THEME = "@theme"
 
 
 def read(path: str, text: str) -> Iterator[tuple[str, int]]:
@@ -32,6 +37,17 @@ def has_fallback(text: str, name_end: int) -> bool:
 
 
 def defined(text: str) -> set[str]:
-    """In a declaration, a style object, `setProperty` or `@property`."""
+    """In a declaration, a style object, `setProperty`, `@property` or a string that holds the name.
+
+    Of a name that is built at run time, such as `--size-${n}`, the start with its hyphen.
+    """
+    if "--" not in text and "tailwindcss" not in text:
+        return set()
     code = _WHOLE_COMMENT.sub("", text)
-    return {declared or registered for declared, registered in _DEFINITION.findall(code)}
+    found = {"".join(each) for each in (*_DEFINITION.findall(code), *re.findall(_BUILT, code))}
+    return found | {TAILWIND_THEME} if re.search(_TAILWIND, code) else found
+
+
+def built(text: str) -> tuple[str, ...]:
+    """How the names start that a file reads and builds at run time."""
+    return tuple(re.findall(r"""var\(\s*(--[\w-]+)(?:[$#@]\{|["'`])""", text))

@@ -10,13 +10,14 @@ from context_gates.verdict.formats import Origin
 
 SHOWN_LITERALS = 5
 
+_FEWEST_IN_DRAWING = 3
 _SEVERITY_COLORS = {"error": "red", "warning": "yellow", "note": "cyan"}
 
 
 def render(findings: Sequence[Finding], origin: Origin) -> Iterator[str]:
     color = wants_color()
     for path, group in groupby(findings, key=lambda finding: finding.path):
-        shown, hidden = _fold_literals(list(group))
+        shown, hidden = _fold_literals(_fold_drawings(list(group)))
         for finding in shown:
             place = f"{path}:{finding.line}:{finding.column}" if finding.line else path
             yield (
@@ -28,6 +29,19 @@ def render(findings: Sequence[Finding], origin: Origin) -> Iterator[str]:
                 yield f"  {paint('hint:', 'dim', color)} {printable(finding.hint)}"
         if hidden:
             yield printable(f"{path}: +{hidden} more (--format json lists them all)")
+
+
+def _fold_drawings(findings: list[Finding]) -> list[Finding]:
+    """An illustration has colours of its own, which are one thing to decide on."""
+    folded = []
+    for drawing, group in groupby(findings, key=lambda finding: finding.data.get("drawing")):
+        members = list(group)
+        colors = len({finding.keys for finding in members})
+        if drawing and colors >= _FEWEST_IN_DRAWING:
+            message = f"{colors} raw colours in one SVG drawing (--format json lists them)"
+            members = [members[0]._replace(message=message, hint="", data={})]
+        folded += members
+    return folded
 
 
 def _fold_literals(findings: list[Finding]) -> tuple[list[Finding], int]:

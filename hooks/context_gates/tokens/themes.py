@@ -1,0 +1,134 @@
+"""The combinations of brand and theme in which tokens have values.
+
+Files, sets and modes combine freely: each group of rivals is an axis. The themes of a style sheet
+are only those that it spells out.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import product
+from typing import NamedTuple
+
+from context_gates.text import paths
+from context_gates.tokens.catalog import Catalog
+from context_gates.tokens.definition import DARK, LIGHT, SCHEMES, Definition, Theme, theme_of
+from context_gates.tokens.scan import blocks
+
+MOST_COMBINATIONS = 256
+
+_NONE: Theme = frozenset()
+_DEFAULTS = (_NONE, LIGHT, frozenset({"base"}))
+
+
+class Choice(NamedTuple):
+    name: str
+    words: Theme
+    #: The file of a declared variant.
+    file: str = ""
+
+    @property
+    def theme(self) -> Theme:
+        return self.words | {self.file} if self.file else self.words
+
+
+class Combination(NamedTuple):
+    names: tuple[str, ...]
+    theme: Theme
+
+    @property
+    def title(self) -> str:
+        return " ".join(self.names)
+
+
+Axis = list[Choice]
+
+
+class Themes:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._definitions = [each for found in catalog.by_name.values() for each in found]
+        declared = (layer.files for layer in catalog.sources.layers if layer.variants)
+        self.axes = [*([*map(_variant, files)] for files in declared if files), *self._rivals()]
+
+    def _rivals(self) -> list[Axis]:
+        """Undeclared files, sets and modes are rivals if they define the same token."""
+        contested = (found for found in self._catalog.by_name.values() if len(found) > 1)
+        groups: list[set[Theme]] = []
+        for rivals in dict.fromkeys(frozenset(d.labels - SCHEMES for d in f) for f in contested):
+            related = [group for group in groups if any(group & rivals)]
+            merged = set(rivals).union(*related)
+            if not all(_NONE in each for each in (rivals, *related)):
+                merged.discard(_NONE)
+            groups = [*(group for group in groups if group not in related), merged]
+        return [[*map(_choice, sorted(group, key=sorted))] for group in groups if any(group)]
+
+    def axes_of(self, definitions: Iterable[Definition]) -> list[Axis]:
+        words = _NONE.union(*(each.theme for each in definitions))
+        return [axis for axis in self.axes if any(choice.theme & words for choice in axis)]
+
+    def combinations(
+        self, definitions: list[Definition], axes: list[Axis] | None = None
+    ) -> Iterator[Combination]:
+        """All that can make a difference to these definitions, or else all of these axes."""
+        spelled = {(d.theme - d.labels - {d.file}) | (d.labels & SCHEMES) for d in definitions}
+        spelled |= {_NONE, DARK} if axes is not None and self._has_dark else {_NONE}
+        own = [_choice(each) for each in sorted({s - LIGHT for s in spelled}, key=sorted)]
+        seen = set()
+        for choices in product(*(self.axes_of(definitions) if axes is None else axes), own):
+            theme = _theme(choices)
+            if theme not in seen and not theme >= SCHEMES:
+                seen.add(theme)
+                names = [choice.name for choice in choices if choice.file or choice.words]
+                if not any(choice.words & SCHEMES for choice in choices) and self._has_dark:
+                    names.append("light")
+                yield Combination(tuple(names or ["default"][: len(own) > 1]), theme)
+
+    def at(self, conditions: blocks.Conditions, definitions: list[Definition]) -> Iterator[Theme]:
+        """The themes that may hold under these selectors: theirs, or else the default one.
+
+        Where no choice is known to be the default, it may be any of them.
+        """
+        words = _NONE.union(*map(self._words, conditions))
+        axes = [
+            [choice for choice in axis if choice.words and choice.words <= words]
+            or [choice for choice in axis if choice.words in _DEFAULTS]
+            or axis
+            for axis in self.axes_of(definitions)
+        ]
+        themes = (_theme((*choices, _choice(words))) for choices in product(*axes))
+        yield from (theme - LIGHT if theme >= SCHEMES else theme for theme in themes)
+        if DARK - words and any(theme_of(blocks.label(each)) == DARK for each in conditions):
+            yield from self.at((*conditions, "@dark"), definitions)  # which may go along with ours
+
+    def _words(self, condition: str) -> Theme:
+        """`.dark` turns a theme on if the tokens stand under it, or do not say what does."""
+        words = theme_of(blocks.label(condition))
+        is_ours = condition in self._conditions or words <= self._labels
+        return words if is_ours or condition.startswith("@") else _NONE
+
+    @cached_property
+    def _conditions(self) -> set[str]:
+        return {condition for each in self._definitions for condition in each.conditions}
+
+    @cached_property
+    def _labels(self) -> Theme:
+        chosen = (choice.words for axis in self.axes for choice in axis)
+        return _NONE.union(*chosen, *(each.labels for each in self._definitions))
+
+    @cached_property
+    def _has_dark(self) -> bool:
+        return any(each.theme >= DARK for each in self._definitions)
+
+
+def _variant(path: str) -> Choice:
+    stem = paths.name(path).rpartition(".")[0].removesuffix(".tokens")
+    return Choice(stem, theme_of(stem), path)
+
+
+def _choice(words: Theme) -> Choice:
+    return Choice(" ".join(sorted(words, key=lambda word: (word in SCHEMES, word))), words)
+
+
+def _theme(choices: Iterable[Choice]) -> Theme:
+    theme = _NONE.union(*(choice.theme for choice in choices))
+    return theme if theme >= DARK else theme | LIGHT

@@ -1,0 +1,200 @@
+import pytest
+from coloraide import Color
+
+from support import BASELINE, SETTINGS, place
+
+GATE = "token-contrast"
+CSS = '[tokens]\nfiles = ["t.css"]\n'
+LAYERS = """
+[[tokens.layers]]
+name = "primitive"
+files = ["t/base.json"]
+[[tokens.layers]]
+name = "brand"
+files = ["t/brands/*.json"]
+variants = true
+[[tokens.layers]]
+name = "theme"
+files = ["t/theme/*.json"]
+variants = true
+[[tokens.layers]]
+name = "device"
+files = ["t/device/*.json"]
+variants = true
+"""
+
+
+def pair(foreground="--fg", background="--bg", more=""):
+    return (
+        f"[[token-contrast.pairs]]\nforeground = {foreground!r}\n"
+        f"background = {background!r}\n{more}\n"
+    )
+
+
+def values(**named):
+    return {name: {"$value": value} for name, value in named.items()}
+
+
+def sheet(repo, css, settings=None):
+    return repo.stage({SETTINGS: CSS + (settings or pair()), "t.css": css})
+
+
+def failures(repo):
+    return sorted(f["data"]["variants"] for f in repo.findings(GATE))
+
+
+BRANDED = {
+    "t/base.json": values(white="#fff", black="#000", navy="#003", sky="#9cf"),
+    "t/brands/one.json": values(brand="{navy}"),
+    "t/brands/two.json": values(brand="{sky}"),
+    "t/theme/light.json": {"text": values(link="{brand}", body="{black}"), **values(bg="{white}")},
+    "t/theme/dark.json": {"text": values(link="{brand}", body="{white}"), **values(bg="{black}")},
+    "t/device/phone.json": values(gap=4),
+    "t/device/desk.json": values(gap=8),
+}
+
+
+def test_a_finding_says_all_that_is_needed(repo):
+    css = ":root {\n  --bg: #fff;\n  --text-dim: #777; --text-body: #000; --text-soft: #666;\n}"
+    finding = sheet(repo, css, pair("--text-dim")).only(GATE)
+    assert (finding["code"], finding["path"], place(finding)) == ("low-contrast", "t.css", (3, 3))
+    assert finding["message"] == "--text-dim on --bg is #777777 on #ffffff: 4.47:1, below 4.5:1"
+    assert finding["hint"].startswith("--text-soft (5.74:1) would pass")
+    assert finding["data"] == {
+        "foreground": "--text-dim",
+        "background": "--bg",
+        "ratio": 4.478,
+        "min": 4.5,
+        "variants": [],
+    }
+
+
+def test_the_ratio_is_not_rounded_up(repo):
+    css = ":root { --bg: #fff; --fg: rgb(118.7 118.7 118.7) }"
+    assert "4.49:1" in sheet(repo, css).only(GATE)["message"]
+    assert sheet(repo, ":root { --bg: #fff; --fg: #000 }", pair(more="min = 21")).codes(GATE) == []
+
+
+@pytest.mark.parametrize("tokens", [LAYERS, '[tokens]\nfiles = ["t/**/*.json"]\n'])
+def test_each_combination_of_the_variants_that_hold_colours(repo, tokens):
+    repo.stage({**BRANDED, SETTINGS: tokens + pair(["text.link", "text.body"], "bg")})
+    found = [(f["path"], f["data"]["variants"], f["hint"][:9]) for f in repo.findings(GATE)]
+    assert found == [
+        ("t/theme/dark.json", ["one", "dark"], "text.body"),
+        ("t/theme/light.json", ["two", "light"], "text.body"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("css", "expected"),
+    [
+        (":root { --fg: #000; --bg: #fff } .dark { --bg: #111 }", [["dark"]]),
+        (":root { --fg: #eee; --bg: #fff } .dark { --other: #111 }", [["dark"], ["light"]]),
+        (":root { --fg: light-dark(#eee, #fff); --bg: light-dark(#fff, #000) }", [["light"]]),
+        (":root { --fg: #000; --bg: #fff } .a, .b { --fg: #eee }", [["a"], ["b"]]),
+        (":root { --fg: #eee; --bg: #fff } .a { --fg: #000 } .card { --x: 1 }", [["default"]]),
+        (".a { --fg: #000; --bg: #fff } .b { --fg: #eee; --bg: #fff }", [["b"]]),
+        (":root { --fg: 0 0% 90%; --bg: 255, 255, 255 }", [[]]),
+        (
+            ":root { --fg: #000; --bg: #fff } .dark { --fg: #fff; --bg: #000 }"
+            "[data-brand=b].dark { --fg: #111 }",
+            [["b dark"]],
+        ),
+    ],
+)
+def test_each_theme_of_a_style_sheet(repo, css, expected):
+    assert failures(sheet(repo, css)) == expected
+
+
+@pytest.mark.parametrize("canvas", ["", "#123"])
+def test_what_is_see_through_is_laid_over_the_canvas(repo, canvas):
+    css = f":root {{ --fg: oklch(.7 .1 20 / 60%); --bg: lab(40 9 9 / .5); --page: {canvas} }}"
+    table = '[token-contrast]\ncanvas = "--page"\n' if canvas else ""
+    ground = Color.layer(["lab(40 9 9 / .5)", canvas or "white"], space="srgb")
+    expected = Color.layer(["oklch(.7 .1 20 / 60%)", ground], space="srgb").contrast(ground)
+    found = sheet(repo, css, table + pair(more="min = 21")).only(GATE)
+    assert found["data"]["ratio"] == pytest.approx(expected, abs=0.002)
+
+
+@pytest.mark.parametrize(
+    ("css", "settings", "path", "said"),
+    [
+        (":root { --fg: #000; --back: #fff }", pair("--fg", "--bakc"), SETTINGS, "mean --back?"),
+        (":root { --fg: 4px; --bg: #fff }", None, "t.css", "no colour"),
+        (":root { --fg: var(--gone); --bg: #fff }", None, "t.css", "no colour"),
+        (":root { --fg: var(--fg); --bg: #fff }", None, "t.css", "no colour"),
+        (":root { --bg: #000 } .dark { --fg: #fff }", None, "t.css", "no value in light"),
+        (
+            ":root { --fg: #000; --bg: #fff }",
+            '[token-contrast]\ncanvas = "pa\\u0067e"\n' + pair(),
+            SETTINGS,
+            "page is not",
+        ),
+    ],
+)
+def test_what_cannot_be_judged_is_an_error(repo, css, settings, path, said):
+    finding = sheet(repo, css, settings).only(GATE)
+    assert (finding["code"], finding["path"]) == ("unknown-token", path)
+    assert finding["severity"] == "error" and said in finding["message"]
+
+
+def test_without_token_files_it_is_no_pass(repo):
+    assert "no pairs are set" in repo.stage({SETTINGS: CSS}).run(GATE).err
+    assert repo.stage({SETTINGS: pair()}).codes(GATE) == [("unknown-token", SETTINGS)]
+    assert repo.stage({SETTINGS: CSS + pair()}).codes(GATE) == [("unreadable", SETTINGS)]
+    assert repo.stage({"t.css": b"\0"}).codes(GATE) == [("unreadable", "t.css")]
+    assert "from 1 to 21" in sheet(repo, "", pair(more="min = 45")).run(GATE).err
+
+
+def test_a_waiver_is_for_one_combination_and_may_not_get_worse(repo):
+    def css(light, dark):
+        return f":root {{ --fg: {light}; --bg: #fff }} .dark {{ --fg: {dark}; --bg: #000 }}"
+
+    sheet(repo, css("#888", "#fff")).run("baseline")
+    assert "--fg on --bg" in repo.commit().read(BASELINE) and failures(repo) == []
+    assert failures(sheet(repo, css("#878787", "#fff"))) == []
+    assert failures(sheet(repo, css("#898888", "#fff"))) == [["light"]]
+    assert failures(sheet(repo, css("#888", "#666"))) == [["dark"]]
+
+
+def test_a_pair_that_is_listed_twice_has_its_higher_minimum(repo):
+    found = sheet(repo, ":root { --fg: #eee; --bg: #fff }", pair(more="min = 3") + pair())
+    assert found.only(GATE)["data"]["min"] == 4.5
+
+
+def test_under_a_runner_it_judges_when_a_token_file_changes(repo):
+    sheet(repo, ":root { --fg: #eee; --bg: #fff }").commit()
+    assert repo.stage({"a.css": ""}).codes(GATE, "a.css", PRE_COMMIT="1") == []
+    repo.stage({"t.css": ":root { --fg: #eee; --bg: #fff; --x: 1 }"})
+    assert repo.only(GATE, "a.css", PRE_COMMIT="1")["new"] is False
+
+
+def test_a_pair_holds_in_the_scopes_that_have_its_tokens(repo):
+    scopes = "".join(
+        f'[[overrides]]\npaths = ["{app}/**"]\ntokens = {{ files = ["{app}/t.css"] }}\n'
+        for app in "abc"
+    )
+    sheets = {"a/t.css": ":root { --fg: #eee; --bg: #fff }", "b/t.css": ":root { --x: #fff }"}
+    repo.stage({SETTINGS: pair() + scopes, **sheets, "c/t.css": ":root { --fg: #000 }"})
+    assert repo.codes(GATE) == [("unknown-token", SETTINGS), ("low-contrast", "a/t.css")]
+
+
+def test_combinations_are_bounded(repo):
+    layers = "".join(
+        f'[[tokens.layers]]\nname = "{n}"\nfiles = "{n}/*.json"\nvariants = true\n' for n in "abc"
+    )
+    files = {f"{n}/{i}.json": values(**{n: "#000"}) for n in "abc" for i in range(7)}
+    finding = repo.stage({SETTINGS: layers + pair("a", "b"), **files}).only(GATE)
+    assert finding["code"] == "unreadable" and "256 combinations" in finding["message"]
+
+
+def test_init_proposes_the_pairs_that_names_give_away(repo):
+    css = """:root { --background: #fff; --foreground: #000; --primary: #00f; --surface: #fff;
+        --primary-foreground: #fff; --on-surface: #000; --lone-foreground: #000 }
+        @theme inline { --color-primary: var(--primary);
+        --color-primary-foreground: var(--primary-foreground) }"""
+    repo.stage({"theme.css": css}).run("init", "--repo", "x", "--rev", "y")
+    settings = repo.read(SETTINGS)
+    assert settings.count("[[token-contrast.pairs]]") == 3
+    assert 'foreground = "--primary-foreground"\nbackground = "--primary"' in settings
+    assert GATE in repo.read(".pre-commit-config.yaml") and repo.stage().codes(GATE) == []
