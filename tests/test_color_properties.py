@@ -2,10 +2,12 @@
 
 import re
 
-from hypothesis import given
+import pytest
+from coloraide import Color
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from context_gates.tokens import color
+from context_gates.tokens import color, computed
 from context_gates.tokens.scan import literals
 from context_gates.tokens.scan.languages import LANGUAGES
 
@@ -61,3 +63,35 @@ def test_spellings_of_one_colour_are_equal(rgb):
     assert {(each.shade, each.opacity) for each in map(color.parse, spellings)} == {
         (tuple(rgb), 255)
     }
+
+
+SPACES = ["srgb", "srgb-linear", "display-p3", "a98-rgb", "prophoto-rgb", "rec2020", "xyz-d50"]
+SPACES += ["xyz-d65", "hsl", "hwb", "lab", "lch", "oklab", "oklch"]
+POLAR = ("hsl", "hwb", "lch", "oklch")
+HEX = st.binary(min_size=3, max_size=3).map(lambda rgb: f"#{rgb.hex()}")
+
+
+@given(HEX, st.sampled_from(SPACES))
+def test_conversions_agree_with_a_colour_library(written, space):
+    converted = Color(written).convert(space).to_string(precision=8)
+    assert color.parse(converted).rgb == pytest.approx(Color(written).coords(), abs=1e-3)
+    assert color.parse(converted).hex == written
+
+
+@given(HEX, HEX, st.sampled_from(SPACES), st.integers(0, 100), st.sampled_from(["", "80"]))
+def test_mixing_agrees_with_a_colour_library(first, second, space, share, alpha):
+    # Opposite hues have no shorter way round.
+    hues = [Color(each).convert(space).get("h") for each in (first, second) if space in POLAR]
+    assume(not hues or not abs(abs(hues[0] - hues[1]) - 180) < 0.01)
+    mixed = computed.value(f"color-mix(in {space}, {first}{alpha} {share}%, {second})")
+    expected = Color(first + alpha).mix(second, 1 - share / 100, space=space, out_space="srgb")
+    assert [*mixed.rgb, mixed.alpha] == pytest.approx(expected[:], abs=2e-3)
+
+
+VALUE = ("color-mix(", "fade(", "studio-tone(", "oklch(", "in srgb", "lch", ", ", ")", " ", "red")
+
+
+@given(st.lists(st.sampled_from((*VALUE, "50%", "0%", "1e99", "-1", "/")), max_size=12))
+def test_any_value_is_a_colour_or_none(pieces):
+    found = computed.value("".join(pieces))
+    assert found is None or re.fullmatch(r"#[0-9a-f]{6}", found.hex)

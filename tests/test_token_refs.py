@@ -136,3 +136,196 @@ def test_drift_gives_the_paths_to_add_and_to_remove(repo):
 def test_without_tokens_it_says_so(repo):
     result = repo.stage({SETTINGS: None}).run(GATE)
     assert (result.code, result.out) == (0, "") and "no token files are set" in result.err
+
+
+def values(**named):
+    return {name: {"$value": value} for name, value in named.items()}
+
+
+def messages(repo, code):
+    found = repo.findings(GATE)
+    assert {each["code"] for each in found} <= {code}
+    return [each["message"] for each in found]
+
+
+def unprefixed(repo, files, more=""):
+    settings = f'[tokens]\nfiles = ["t.css"]\n{more}'
+    return repo.commit({SETTINGS: settings, "t.css": ":root { --c-a: red }", **files})
+
+
+@pytest.mark.parametrize(
+    ("written", "guess"),
+    [("text-subtle-x", None), ("text-danger", None), ("txt-subtle", 1), ("subtle-text", 1)],
+)
+def test_only_a_close_name_is_offered(repo, written, guess):
+    finding = repo.stage({"a.css": f"a {{ color: var(--ds-color-{written}) }}"}).only(GATE)
+    assert ("did you mean" in finding["message"]) == bool(guess)
+
+
+def test_both_ways_to_split_capitals_name_the_token(repo):
+    css = "a { color: var(--ds-on-cta-hover); fill: var(--ds-on-ctahover) }"
+    assert repo.stage({"tokens/b.json": values(onCTAHover="#111"), "a.css": css}).codes(GATE) == []
+
+
+@pytest.mark.parametrize(
+    "node",
+    [
+        {"$value": "{gone}"},
+        {"$value": {"$ref": "#/gone/$value"}},
+        {"$ref": "#/gone"},
+        {"$extends": "{gone}"},
+        {"$type": "shadow", "$value": [{"color": "{gone}"}]},
+        {"$value": "#111", "$extensions": {"modes": {"dark": "{gone}"}}},
+    ],
+)
+def test_an_alias_to_nothing(repo, node):
+    repo.stage({"tokens/b.json": {"link": node}})
+    assert messages(repo, "unknown-token") == ["gone is not a token"]
+    assert repo.commit().only(GATE)["line"] > 1
+
+
+def test_aliases_that_lead_somewhere(repo):
+    tokens = values(font={"size": 1}, a="{font.size}", b="{color.text.subtle.value}")
+    tokens["c"] = {"$value": "#111", "$description": "not {this}"}
+    tokens |= {"d": {"$ref": "#/a"}, "e": {"$ref": "#/d"}, "f": {"$value": "{e}"}}
+    assert repo.stage({"tokens/b.json": tokens}).codes(GATE) == []
+
+
+def test_an_alias_to_nothing_in_a_style_sheet(repo):
+    css = ":root { --a: var(--gone); --b: var(--x, red); --c: var(--ant-x); --d: var(--own) }"
+    unprefixed(repo, {"t.css": css, "a.css": "a { --own: 1 }"})
+    assert messages(repo, "unknown-token") == ["--gone is not a token"]
+
+
+@pytest.mark.parametrize(
+    ("files", "cycle"),
+    [
+        ({"b.json": values(b="{a}", a="{b}", c="{a}")}, "a -> b -> a"),
+        ({"b.json": values(a="{a}")}, "a -> a"),
+        ({"b.json": values(a="{a}"), "c.json": values(a="{a}")}, "a -> a"),
+        ({"b.json": values(a=1), "c.json": values(a="{a}")}, None),
+        ({"light.json": values(a=1, b="{a}"), "dark.json": values(a="{b}", b=1)}, None),
+        ({"light.json": values(a=1, b="{a}"), "dark.json": values(a="{b}")}, "a -> b -> a"),
+        ({"b.css": ":root { --a: red } .dark { --a: var(--a) }"}, "--a -> --a"),
+        ({"b.css": "@theme inline { --font: var(--font) }"}, None),
+        ({"b.scss": "$a: red; $a: $a;"}, None),
+    ],
+)
+def test_cycles(repo, files, cycle):
+    repo.stage({SETTINGS: '[tokens]\nfiles = ["t/*"]', **{f"t/{n}": c for n, c in files.items()}})
+    assert messages(repo, "alias-cycle") == [f"the aliases go round: {cycle}"] * bool(cycle)
+
+
+def test_malformed_colours(repo):
+    bad = values(a="#12345", b="blu", c="rgb(1, 2)", d={"colorSpace": "x", "components": []})
+    bad |= values(e="{size}")
+    good = values(a="currentColor", b="linear-gradient(#000, red)", c="rgba({bad.b}, .5)")
+    good |= values(d="0 0% 9%", e="color-mix(in srgb, red, blue)", f="rgba(#000, 50%)")
+    tokens = {"bad": {"$type": "color", **bad}, "good": {"$type": "color", **good}}
+    tokens |= {"size": {"$type": "dimension", "$value": "4px"}, **values(x="#ggg", y="hello")}
+    found = messages(repo.stage({"tokens/b.json": tokens}), "bad-token-value")
+    assert [each.split()[0] for each in found] == [*(f"bad.{n}" for n in "abcde"), "x"]
+    css = ":root { --a: 0 0 #12345; --b: url(#x); --c: rgb(0 0 0 / var(--a)); --d: '#1' }"
+    assert len(messages(unprefixed(repo, {"t.css": css}), "bad-token-value")) == 1
+
+
+@pytest.mark.parametrize(
+    ("value", "hint"),
+    [
+        ("hsl(var(--whole))", "write var(--whole)"),
+        ("rgba(var(--whole), 0.5)", "color-mix"),
+        ("var(--bare)", "write hsl(var(--bare))"),
+        ("hsl(var(--bare) / 50%)", None),
+        ("hsl(from var(--whole) h s l)", None),
+        ("red /* hsl(var(--whole)) */", None),
+    ],
+)
+def test_a_token_in_the_wrong_form(repo, value, hint):
+    tokens = ":root { --whole: oklch(1 0 0); --bare: 0 0% 9% }"
+    found = unprefixed(repo, {"t.css": tokens, "a.css": f"a {{ color: {value} }}"}).findings(GATE)
+    assert [(f["code"], hint in f["hint"]) for f in found] == [("bad-token-value", True)] * bool(
+        hint
+    )
+
+
+def test_a_property_that_nothing_defines(repo):
+    names = ("brand-500", "radix-x", "map-x", "font-x", "size-2", "spacing", "x, 1px", "set")
+    script = "font({ variable: '--font-x' }); s = `--size-${n}: 1px`; e.setProperty('--set', 1)"
+    css = "a {" + "".join(f"top: var(--{name});" for name in names) + "}"
+    unprefixed(repo, {"a.css": css, "a.ts": script}, '[token-refs]\nexternal = ["--map-*"]')
+    undefined = ["nothing defines --brand-500", "nothing defines --spacing"]
+    assert messages(repo, "undefined-property") == undefined
+    repo.stage({"b.css": '@import "tailwindcss";'})
+    assert messages(repo, "undefined-property") == undefined[:1]
+    assert repo.run(GATE).code == 0 and repo.run(GATE, "--external", "map").code == 2
+
+
+@pytest.mark.parametrize(("name", "code"), [("c-x", "unknown-token"), ("x", "undefined-property")])
+@pytest.mark.parametrize("after", ["", None])
+def test_losing_a_definition_that_another_file_reads(repo, name, code, after):
+    unprefixed(repo, {"def.css": f"a {{ --{name}: 1 }}", "use.css": f"a {{ top: var(--{name}) }}"})
+    repo.stage({"def.css": after, "other.css": ""})
+    finding = repo.only(GATE, "other.css", PRE_COMMIT="1")
+    assert (finding["code"], finding["path"], finding["new"]) == (code, "use.css", True)
+
+
+@pytest.mark.parametrize("gate", [GATE, "raw-colors"])
+def test_a_vendored_or_excluded_file_may_hold_anything(repo, gate):
+    repo.stage({"lib/a.js": b"var(--ds-x) \0 '#fff'"})
+    assert repo.codes(gate) == [("unreadable", "lib/a.js")]
+    assert repo.codes(gate, "--exclude", "lib") == []
+    assert repo.stage({".gitattributes": "lib/** linguist-vendored"}).codes(gate) == []
+
+
+LAYERS = """
+[[tokens.layers]]
+name = "base"
+files = ["base.json"]
+[[tokens.layers]]
+name = "theme"
+files = ["theme/*.json"]
+variants = true
+aliases-only = true
+"""
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        ({}, []),
+        ({"base.json": values(red="#f00", up="{fg}")}, [("layer-order", "base.json")]),
+        ({"theme/b.json": values(fg="#000", red="{red}")}, [("layer-order", "theme/b.json")]),
+        ({"theme/b.json": values(red="{red}")}, [("missing-variant", "theme/b.json")]),
+        ({"theme/c.json": values(fg="{red}")}, [("missing-variant", "theme/c.json")]),
+        ({"theme/a.json": None, "theme/b.json": None}, []),
+    ],
+)
+def test_layers(repo, change, expected):
+    theme = values(fg="{red}", red="{red}")
+    files = {"base.json": values(red="#f00"), "theme/a.json": theme, "theme/b.json": theme}
+    repo.commit({SETTINGS: LAYERS, **files}).stage({**change, "a.css": ""})
+    assert repo.codes(GATE, "a.css", PRE_COMMIT="1") == expected
+
+
+def test_each_app_is_judged_by_its_own_tokens(repo):
+    scopes = "".join(
+        f'[[overrides]]\npaths = ["{app}/**"]\ntokens = {{ files = ["{app}.css"] }}\n'
+        for app in "ab"
+    )
+    reads = dict.fromkeys(("a/x.css", "b/x.css", "c/x.css"), "a { top: var(--c-x) }")
+    both = dict.fromkeys(("a.css", "b.css"), ":root { --c-x: 1; --c-y: 1 }")
+    assert repo.commit({SETTINGS: scopes, **reads, **both}).codes(GATE) == []
+    repo.stage({"b.css": ":root { --c-y: 1 }"})
+    assert repo.codes(GATE, "b.css", PRE_COMMIT="1") == [("unknown-token", "b/x.css")]
+
+
+def test_drift_sees_what_the_script_reads(repo):
+    script = "<a style={{ color: 'var(--ds-color-text-on-brand)' }} />"
+    repo.commit({SPEC: {"tokens": ["color.text.subtle"]}, "Tag/Tag.tsx": "<a />"})
+    assert repo.codes(GATE, "--drift") == []
+    finding = repo.stage({"Tag/Tag.tsx": script}).only(
+        GATE, "--drift", "Tag/Tag.tsx", PRE_COMMIT="1"
+    )
+    assert finding["data"] == {"add": ["color.text.onBrand"], "remove": ["color.text.subtle"]}
+    repo.stage({"Tag/Tag.tsx": script + "; f(`var(--ds-color-text-${tone})`)"})
+    assert repo.only(GATE, "--drift")["data"]["remove"] == []

@@ -1,7 +1,5 @@
 """The finding for a name that is no token, with the one that was probably meant."""
 
-from collections.abc import Iterable
-
 from context_gates.text.words import nearest
 from context_gates.tokens.catalog import Catalog
 from context_gates.tokens.definition import words
@@ -28,15 +26,17 @@ class Guesses:
             catalog = self._catalog
             names = [n for n in catalog.by_name if n[0] not in "$@"]
             names = [name for name in names if catalog.deprecation(name) is None]
-            choices = names if written.startswith("--") else map(catalog.path_of, names)
+            choices = names if written.startswith("--") else [*map(catalog.path_of, names)]
             self._made[written] = _misspelt(written, choices)
         return self._made.get(written)
 
 
-def _misspelt(written: str, choices: Iterable[str]) -> str | None:
+def _misspelt(written: str, choices: list[str]) -> str | None:
     """The words that two names share make them look alike, so only the others count."""
-    close = nearest(written, choices, cutoff=0.6)
-    own, other = words(written), words(close or "")
+    own = words(written)
+    reordered = (each for each in choices if sorted(words(each)) == sorted(own))
+    close = next(reordered, None) or nearest(written, choices, cutoff=0.6)
+    other = words(close or "")
     written_only = "".join(word for word in own if word not in other)
     close_only = "".join(word for word in other if word not in own)
     return close if nearest(written_only, [close_only], cutoff=0.7) else None
