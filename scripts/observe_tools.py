@@ -1,0 +1,120 @@
+"""How to start each agent tool against a local model, and what that model has to answer."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+#: A tool of the agent's, by name, with its arguments.
+Call = tuple[str, dict[str, str]]
+
+
+class Agent(NamedTuple):
+    package: str
+    command: tuple[str, ...]
+    #: From the model's URL, a scratch home and the repository to the environment.
+    prepare: Callable[[str, Path, Path], dict[str, str]]
+    #: The call that opens a file. Codex has none: it only runs commands.
+    read: Callable[[str], Call | None]
+    #: The events of a streamed answer: the call if there is one, else a last word.
+    answer: Callable[[Call | None], list[dict[str, Any]]]
+
+
+def _put(path: Path, text: str) -> None:
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(text)
+
+
+def _claude(url: str, home: Path, repo: Path) -> dict[str, str]:
+    quiet = {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}
+    return {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "dummy", **quiet}
+
+
+def _codex(url: str, home: Path, repo: Path) -> dict[str, str]:
+    provider = f'name = "local"\nbase_url = "{url}/v1"\nwire_api = "responses"\nenv_key = "KEY"'
+    trust = f'[projects."{repo}"]\ntrust_level = "trusted"'
+    config = f'model_provider = "local"\n[model_providers.local]\n{provider}\n{trust}\n'
+    _put(home / ".codex/config.toml", config)
+    return {"KEY": "dummy"}
+
+
+def _gemini(url: str, home: Path, repo: Path) -> dict[str, str]:
+    settings = {"security": {"auth": {"selectedType": "gemini-api-key"}}}
+    _put(home / ".gemini/settings.json", json.dumps(settings))
+    trust = {"GEMINI_CLI_TRUST_WORKSPACE": "true"}
+    return {"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": "dummy", **trust}
+
+
+def _copilot(url: str, home: Path, repo: Path) -> dict[str, str]:
+    offline = {"COPILOT_OFFLINE": "true", "COPILOT_MODEL": "gpt-4.1"}
+    return {"COPILOT_PROVIDER_BASE_URL": f"{url}/v1", **offline}
+
+
+def _messages_api(call: Call | None) -> list[dict[str, Any]]:
+    block: dict[str, Any] = {"type": "text", "text": ""}
+    delta = {"type": "text_delta", "text": "done"}
+    if call:
+        block = {"type": "tool_use", "id": "toolu_1", "name": call[0], "input": {}}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(call[1])}
+    usage = {"usage": {"input_tokens": 1, "output_tokens": 1}}
+    message = {"id": f"msg_{bool(call)}", "type": "message", "role": "assistant", "content": []}
+    stop = {"stop_reason": "tool_use" if call else "end_turn"}
+    return [
+        {"type": "message_start", "message": {**message, "model": "local", **usage}},
+        {"type": "content_block_start", "index": 0, "content_block": block},
+        {"type": "content_block_delta", "index": 0, "delta": delta},
+        {"type": "content_block_stop", "index": 0},
+        {"type": "message_delta", "delta": stop, **usage},
+        {"type": "message_stop"},
+    ]
+
+
+def _responses_api(call: Call | None) -> list[dict[str, Any]]:
+    return [{"type": "response.completed", "response": {"id": "1"}}]
+
+
+def _gemini_api(call: Call | None) -> list[dict[str, Any]]:
+    part = {"functionCall": {"name": call[0], "args": call[1]}} if call else {"text": "done"}
+    content = {"role": "model", "parts": [part]}
+    return [{"candidates": [{"content": content, "finishReason": "STOP"}]}]
+
+
+def _chat_api(call: Call | None) -> list[dict[str, Any]]:
+    delta: dict[str, Any] = {"role": "assistant", "content": "done"}
+    if call:
+        function = {"name": call[0], "arguments": json.dumps(call[1])}
+        delta["tool_calls"] = [{"index": 0, "id": "1", "type": "function", "function": function}]
+    choice = {"index": 0, "delta": delta, "finish_reason": "tool_calls" if call else "stop"}
+    return [{"id": "1", "object": "chat.completion.chunk", "choices": [choice]}]
+
+
+AGENTS = {
+    "claude": Agent(
+        "@anthropic-ai/claude-code",
+        ("@anthropic-ai/claude-code-linux-x64/claude", "-p", "hi", "--allowedTools", "Read"),
+        _claude,
+        lambda path: ("Read", {"file_path": path}),
+        _messages_api,
+    ),
+    "codex": Agent(
+        "@openai/codex",
+        (".bin/codex", "exec", "hi"),
+        _codex,
+        lambda path: None,
+        _responses_api,
+    ),
+    "gemini": Agent(
+        "@google/gemini-cli",
+        (".bin/gemini", "-m", "gemini-2.5-flash", "-p", "hi"),
+        _gemini,
+        lambda path: ("read_file", {"file_path": path}),
+        _gemini_api,
+    ),
+    "copilot": Agent(
+        "@github/copilot",
+        ("@github/copilot-linux-x64/copilot", "-p", "hi"),
+        _copilot,
+        lambda path: ("view", {"path": path}),
+        _chat_api,
+    ),
+}
