@@ -12,6 +12,8 @@ RULES = "# Rules\n"
     "files",
     [
         {"AGENTS.md": RULES},
+        {"AGENTS.md": RULES, "CLAUDE.md": "Read @AGENTS.md."},
+        {"pkg/AGENTS.md": RULES, ".gitignore": "CLAUDE.md"},
         {"CLAUDE.md": RULES, "pkg/CLAUDE.md": RULES},
         {"AGENTS.md": RULES, ".claude/CLAUDE.md": "@../AGENTS.md\n"},
         {"pkg/AGENTS.md": RULES, "pkg/CLAUDE.md": "See **@./AGENTS.md#top** first"},
@@ -41,7 +43,7 @@ def test_a_lone_nested_file_is_named_as_it_is_spelt(repo):
         ("Read `@AGENTS.md`", "in code"),
         (RULES, "a copy"),
         ("AGENTS.md", "flattened link"),
-        ("Read @AGENTS.md.", "full stop"),
+        ("Read @AGENTS.md's rules", "quote"),
         ("@agents.md", "letter case"),
         ("See [the rules](AGENTS.md)", "add the line @AGENTS.md"),
     ],
@@ -111,3 +113,37 @@ def test_fix_never_writes_through_a_link(repo):
     repo.stage({"a/AGENTS.md": RULES, "a/CLAUDE.md": Link("../other.md"), "other.md": "Other\n"})
     assert "is a link" in repo.only(GATE, "--fix")["hint"]
     assert repo.read("other.md") == "Other\n"
+
+
+@pytest.mark.parametrize(
+    ("root", "said"),
+    [
+        ({}, "any root CLAUDE.md or CLAUDE.local.md with text will stop"),
+        ({"CLAUDE.md": "<!-- later -->\n"}, "with text will stop"),
+        ({"CLAUDE.md": RULES}, "Claude Code will not load"),
+    ],
+)
+def test_the_message_gives_the_real_reason(repo, root, said):
+    assert said in repo.stage({**root, "a/AGENTS.md": RULES}).only(GATE)["message"]
+
+
+def test_an_empty_claude_md_does_not_yet_hide_agents_md(repo):
+    finding = repo.stage({"AGENTS.md": RULES, "CLAUDE.md": ""}).only(GATE)
+    assert "only while this file has no text" in finding["message"]
+
+
+def test_an_import_in_a_linked_file_counts_from_the_target(repo):
+    repo.stage({"a/AGENTS.md": RULES, "a/CLAUDE.md": Link("../shim.md"), "shim.md": "@AGENTS.md"})
+    assert repo.codes(GATE) == [("missing-import", "a/CLAUDE.md")]
+
+
+def test_the_link_style_writes_links_but_keeps_text(repo):
+    files = {f"{name}/AGENTS.md": RULES for name in "abc"}
+    repo.stage({**files, "b/CLAUDE.md": "Own\n", SETTINGS: '[agents-md-sibling]\nstyle = "link"'})
+    assert "as a symlink" in repo.findings(GATE)[0]["hint"]
+    for _ in range(2):
+        assert repo.write({"c/CLAUDE.md": "Untracked\n"}).run(GATE, "--fix").code == 1
+    assert str((repo.path / "a/CLAUDE.md").readlink()) == "AGENTS.md"
+    assert repo.read("b/CLAUDE.md") == "@AGENTS.md\n\nOwn\n"
+    assert repo.read("c/CLAUDE.md") == "@AGENTS.md\n\nUntracked\n"
+    assert repo.stage().codes(GATE) == []

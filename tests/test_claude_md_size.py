@@ -139,3 +139,32 @@ def test_too_many_imports_are_refused(repo):
     files = {f"d/{n}.md": "" for n in range(1_010)}
     repo.stage({**files, "CLAUDE.md": " ".join(f"@{name}" for name in files)})
     assert "limit of 1,000 files" in repo.only(GATE)["message"]
+
+
+def test_the_launch_of_each_chosen_tool_is_capped(repo):
+    repo.stage(
+        {"AGENTS.md": sized(7_000, "@a.md\n"), "a.md": sized(6_000), "CLAUDE.md": "@AGENTS.md"}
+    )
+    assert sizes(repo) == {}
+    finding = repo.only(GATE, "--tools", "claude", "--tools", "copilot")
+    assert "GitHub Copilot" in finding["message"] and finding["data"]["actual"] == 26_010
+
+
+def test_the_chain_follows_the_settings_of_codex(repo):
+    config = 'project_doc_max_bytes = 100\nproject_doc_fallback_filenames = ["TEAM.md"]'
+    repo.stage({".codex/config.toml": config, "AGENTS.md": sized(60), "a/TEAM.md": sized(60)})
+    assert sizes(repo) == {("chain-too-large", "a/TEAM.md"): 120}
+    assert sizes(repo, "--chain-max-bytes", "120") == {}
+
+
+def test_codex_pays_twice_for_a_file_that_two_links_reach(repo):
+    repo.stage({"a/AGENTS.md": sized(60), "a/b/AGENTS.md": Link("../AGENTS.md")})
+    assert sizes(repo, "--chain-max-bytes", "100") == {("chain-too-large", "a/b/AGENTS.md"): 120}
+
+
+def test_only_what_claude_code_imports_is_counted(repo):
+    files = {"a.md": sized(100), "b.mdx": sized(1_000), "c.md": sized(1_000)}
+    assert (
+        launch_size(repo.stage({"CLAUDE.md": sized(100, "@a.md. @b.mdx (@c.md)\n"), **files}))
+        == 200
+    )

@@ -16,8 +16,8 @@ FILES = {
 @pytest.mark.parametrize(
     ("path", "text", "hint"),
     [
-        ("CLAUDE.md", "See @notes.md: steps", "colon"),
-        ("CLAUDE.md", "(see @docs/a.md).", "write @docs/a.md,"),
+        ("GEMINI.md", "See @notes.md: steps", "colon"),
+        ("GEMINI.md", "(see @docs/a.md).", "write @docs/a.md,"),
         ("CLAUDE.md", "@Docs/A.md", "write @docs/a.md"),
         ("CLAUDE.md", "@docs/my notes.md too", "write @docs/my\\ notes.md"),
         ("CLAUDE.md", "@docs\\a.md", "write @docs/a.md"),
@@ -79,7 +79,7 @@ def test_imports_from_outside_are_warnings(repo, target):
 
 @pytest.mark.parametrize(("entry", "last"), [("CLAUDE.md", 4), ("GEMINI.md", 5)])
 def test_too_deep(repo, entry, last):
-    repo.stage({entry: "@1.md", **{f"{n}.md": f"@{n + 1}.md" for n in range(1, 8)}})
+    repo.stage({entry: "@./1.md", **{f"{n}.md": f"@./{n + 1}.md" for n in range(1, 8)}})
     assert repo.codes(GATE) == [("import-too-deep", f"{last}.md")]
 
 
@@ -137,3 +137,46 @@ def test_two_names_for_one_file_give_one_finding(repo):
 def test_an_override_hides_agents_md(repo):
     repo.stage({"a/AGENTS.md": "", "a/AGENTS.override.md": "", "b/AGENTS.override.md": ""})
     assert repo.codes(GATE) == [("hidden-by-override", "a/AGENTS.md")]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "code", "said"),
+    [
+        ("CLAUDE.md", "See @docs/a.md.", "fragile-ref", "older versions"),
+        ("CLAUDE.md", "- run `cat @docs/a.md now`", "fragile-ref", "list item"),
+        ("CLAUDE.md", "@schema.prisma", "unloaded-import", "does not import .prisma"),
+        ("CLAUDE.md", "(@docs/a.md)", "unloaded-import", "write @docs/a.md on a line"),
+        ("CLAUDE.md", 'Read "@docs/a.md"', "unloaded-import", "no import in this place"),
+        ("CLAUDE.md", "<div>\n@docs/a.md\n</div>", "unloaded-import", "no import in this place"),
+        ("CLAUDE.md", "|a|\n|-|\n|@docs/a.md|", "unloaded-import", "no import in this place"),
+        ("CLAUDE.md", "@étude.md", "unloaded-import", "write @./étude.md"),
+        ("CLAUDE.md", "@pkg/__init__.py", "unloaded-import", "underscores"),
+        ("GEMINI.md", "**@docs/a.md**", "unloaded-import", "Gemini CLI never loads"),
+        ("GEMINI.md", "@docs/a.md#top", "unloaded-import", "Gemini CLI never loads"),
+    ],
+)
+def test_imports_whose_target_exists(repo, path, text, code, said):
+    targets = dict.fromkeys(["docs/a.md", "schema.prisma", "étude.md", "pkg/__init__.py"], "")
+    finding = repo.stage({**targets, path: text}).only(GATE)
+    assert (finding["code"], finding["severity"]) == (code, "warning")
+    assert said in f"{finding['message']} {finding['hint']}"
+
+
+def test_a_file_that_loads_anyway_may_be_named_again(repo):
+    assert repo.stage({"CLAUDE.md": "@a.md\n\nAs above (@a.md)", "a.md": ""}).codes(GATE) == []
+
+
+def test_one_file_for_two_tools_must_suit_both(repo):
+    links = dict.fromkeys(["CLAUDE.md", "GEMINI.md"], Link("AGENTS.md"))
+    finding = repo.stage({**links, "AGENTS.md": "@a.md **@b.md**", "a.md": "", "b.md": ""}).only(
+        GATE
+    )
+    assert finding["message"] == "@b.md loads in Claude Code, but not in Gemini CLI"
+
+
+@pytest.mark.parametrize(
+    "text", ["[a](../README.md)", "[a](README.md)", "@README.md", "@../README.md"]
+)
+def test_a_path_that_works_from_only_one_folder_of_a_symlink(repo, text):
+    repo.stage({"AGENTS.md": Link(".claude/CLAUDE.md"), ".claude/CLAUDE.md": text, "README.md": ""})
+    assert repo.codes(GATE) == [("fragile-ref", ".claude/CLAUDE.md")]

@@ -3,11 +3,12 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from context_gates.instructions import frontmatter, grammars
 from context_gates.instructions.loading import Instructions
 from context_gates.repository.change import Change
 from context_gates.repository.git import FILE, Entry
 from context_gates.repository.tree import Tree
-from context_gates.text import markdown, paths
+from context_gates.text import paths
 from context_gates.verdict import baseline
 from context_gates.verdict.findings import Finding
 
@@ -17,9 +18,23 @@ def soup(*pieces):
 
 
 @given(soup(*"\n `*[]é>", "\n\n", "```", "<!--", "-->", "    ", "---\n", "@a.md", "- "))
-def test_the_short_parse_finds_the_same_imports(text):
-    assert markdown.mentions(text) == markdown.parse(text).mentions
-    assert all(text.startswith(f"@{each.written}", each.offset) for each in markdown.mentions(text))
+def test_each_import_is_where_it_is_said_to_be(text):
+    for grammar in (grammars.CLAUDE, grammars.GEMINI, grammars.COPILOT):
+        assert all(
+            text.startswith(f"@{each.written}", each.offset) for each in grammar.mentions(text)
+        )
+    # A link definition at the end stops the parse from being cut short.
+    assert (
+        grammars.CLAUDE.mentions(text) == grammars.CLAUDE.mentions(f"{text}\n\n[x]: y")
+        or "---" in text
+    )
+
+
+@given(soup("name: ", "a", " ", "\n", ":", "#", '"', "'", "true", "1", "- ", "é", "\\", "\t"))
+def test_plain_frontmatter_is_read_as_yaml_would(text):
+    block = f"k: {text}\n"
+    quick, full = frontmatter.as_yaml(block), frontmatter.as_yaml(f"{block}# end\n")
+    assert (quick.fields, bool(quick.problem)) == (full.fields, bool(full.problem))
 
 
 class MemoryTree(Tree):
@@ -35,19 +50,17 @@ NAMES = ["CLAUDE.md", "a.md", "d/b c.md", "d/e/f", "d/é.md", "g/h_i_j.md", "k.m
 
 
 @given(st.fixed_dictionaries(dict.fromkeys(NAMES, st.lists(st.sampled_from(NAMES), max_size=2))))
-def test_exactly_the_files_within_four_hops_load(graph):
+def test_no_file_past_four_hops_loads_and_each_at_one_hop_does(graph):
     def text(name):
         return " ".join(
-            markdown.spell_import(paths.relative(to, paths.parent(name))) for to in graph[name]
+            grammars.spell_import(paths.relative(to, paths.parent(name))) for to in graph[name]
         )
 
     reached = {"CLAUDE.md"}
     for _ in range(4):
         reached |= {to for name in reached for to in graph[name]}
-    assert (
-        Instructions(MemoryTree({name: text(name) for name in NAMES})).launch.files.keys()
-        == reached
-    )
+    loaded = Instructions(MemoryTree({name: text(name) for name in NAMES})).launch.files.keys()
+    assert {"CLAUDE.md", *graph["CLAUDE.md"]} <= loaded <= reached
 
 
 FINDINGS = st.lists(

@@ -50,7 +50,13 @@ def test_the_tree_fits_80_columns(repo):
         ("codex", "AGENTS.md api/AGENTS.md", ""),
         ("gemini", "GEMINI.md docs/a.md", ""),
         ("cursor", "AGENTS.md .cursor/rules/always.mdc", "api/AGENTS.md"),
-        ("copilot", ".github/copilot-instructions.md", ".github/instructions/api.instructions.md"),
+        (
+            "copilot",
+            ".github/copilot-instructions.md AGENTS.md docs/a.md CLAUDE.md AGENTS.md docs/a.md "
+            "docs/b.md GEMINI.md",
+            "api/AGENTS.md api/CLAUDE.md api/AGENTS.md .github/instructions/api.instructions.md "
+            ".claude/rules/ts.md",
+        ),
     ],
 )
 def test_what_each_tool_loads_for_a_path(repo, tool, launch, on_demand):
@@ -61,7 +67,7 @@ def test_what_each_tool_loads_for_a_path(repo, tool, launch, on_demand):
 
 def test_warnings(repo):
     repo.stage({"AGENTS.md": "@mine.md", ".gitignore": "CLAUDE.local.md\nmine.md"})
-    repo.write({"CLAUDE.local.md": "", "mine.md": "", "a/CLAUDE.md": ""})
+    repo.write({"CLAUDE.local.md": "Mine", "mine.md": "", "a/CLAUDE.md": ""})
     local, untracked, imported = data(repo)["warnings"]
     assert "CLAUDE.local.md is ignored" in local and "stops Claude Code from reading" in local
     assert untracked.startswith("a/CLAUDE.md is untracked")
@@ -76,6 +82,29 @@ def test_before_and_after_for_a_pull_request(repo):
     assert "| docs/a.md | at launch | 100 | 150 | +50 | 38 |" in table
     assert "| **Total** | at launch | 1,400 | 1,450 | +50 |" in table
     assert "| a\\|b/CLAUDE.md | in a\\|b/ | 0 | 1 | +1 | 1 |" in table
+    assert "docs/b.md" not in table and "| pair in api/" not in table
+    assert "Nothing has changed" in repo.run("report", "--format", "markdown", "--base", "HEAD").out
+
+
+def test_started_in_a_package(repo):
+    report = data(repo.stage(FILES), "--start", "api")
+    paths = [file["path"] for file in report["sections"][0]["files"]]
+    assert paths == ["CLAUDE.md", "api/CLAUDE.md", "api/AGENTS.md"]
+    assert report["warnings"] == ["AGENTS.md does not load: imports from outside api/ are dropped"]
+    assert "started in api/" in repo.run("report", "--start", ".", cwd="api").out
+    assert [repo.run("report", "--start", wrong).code for wrong in ("nowhere", "..")] == [2, 2]
+
+
+def test_the_list_of_skills_has_its_cost(repo):
+    repo.stage({".claude/skills/pdf/SKILL.md": "---\ndescription: Fills forms\n---\nSteps\n"})
+    assert (data(repo)["skills"]["bytes"], data(repo, "--tool", "gemini")["skills"]["bytes"]) == (
+        14,
+        0,
+    )
+    assert "14 / 16,000 bytes" in repo.run("report").out
+    assert (
+        "| The list of skills | at launch | 14 |" in repo.run("report", "--format", "markdown").out
+    )
 
 
 def test_memory_has_budget_lines_and_archives_stand_apart(repo):

@@ -39,8 +39,8 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
         mentions = _mentions(model, moves)
         for claude, agents in unloaded.items():
             if not dry_run:
-                siblings.write_import(run.tree, claude, agents)
-            console.say(f"{'would make' if dry_run else 'made'} {claude} import {agents}")
+                siblings.write(run.tree, claude, agents, run.settings[siblings.Options].style)
+            console.say(f"{'would make' if dry_run else 'made'} {claude} load {agents}")
         for rule, agents in moves.items():
             if not dry_run:
                 _move(model, rule, moves)
@@ -78,7 +78,7 @@ def _obstacle(model: Instructions, rule: str, agents: str) -> str | None:
     for path in (rule, agents):
         decode_utf8(path, disk.read(tree, path) or b"")
     model.text(rule)
-    if not folder and not model.setting(rule, "paths"):
+    if not folder and not rules.globs_of(model, rule):
         return f"it has no `paths:`, so it applies everywhere; move it to the root {AGENTS} by hand"
     if not folder:
         return "its `paths:` share no folder below the root; split it by folder"

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from context_gates.instructions import siblings
-from context_gates.instructions.layout import AGENTS, CLAUDE, claude_folder
-from context_gates.instructions.loading import Instructions, Loaded
+from context_gates.instructions.imports import Loaded
+from context_gates.instructions.layout import AGENTS, CLAUDE, CLAUDE_LOCAL, claude_folder
+from context_gates.instructions.loading import Instructions
 from context_gates.instructions.setup import applies
+from context_gates.instructions.siblings import Options
 from context_gates.repository import disk
 from context_gates.text import paths
 from context_gates.text.errors import Unreadable
@@ -35,16 +37,33 @@ def _check_folder(run: Run, model: Instructions, folder: str) -> Iterator[Findin
         yield from _missing_import(run, model, claude_files, agents)
     elif folder:
         claude = paths.child(folder, CLAUDE)
-        message = f"Claude Code will not load this file: there is no {claude}"
-        hint = f"create {claude} with the line @{AGENTS}, or run `agents-md-sibling --fix`"
+        if run.tree.ignores(claude):
+            return  # it cannot be added, so a script or each person makes it
+        message = f"there is no {claude}, so {_consequence(model)} this file"
+        how = (
+            f"with the line @{AGENTS}"
+            if run.settings[Options].style == "import"
+            else f"as a symlink to {AGENTS}"
+        )
+        hint = f"create {claude} {how}, or run `agents-md-sibling --fix`"
         yield Finding("missing-sibling", agents, message, hint)
+
+
+def _consequence(model: Instructions) -> str:
+    if model.claude.falls_back:
+        return f"any root {CLAUDE} or {CLAUDE_LOCAL} with text will stop Claude Code from reading"
+    return "Claude Code will not load"
 
 
 def _orphans(model: Instructions, claude: str, agents: str) -> Iterator[Finding]:
     file = Loaded(claude, model.tree.followed(claude))
     for mention in model.mentions(file.real):
-        is_orphan = agents in model.targets(file, mention.target)
-        if is_orphan and not model.resolve(file, mention.target) and not model.tree.ignores(agents):
+        places = [] if mention.is_stray else model.targets(file, mention.target)
+        if (
+            agents in places
+            and not any(map(model.tree.file, places))
+            and not model.tree.ignores(agents)
+        ):
             message = f"@{mention.written} loads nothing: {agents} does not exist"
             hint = f"restore {agents} and stage it, or remove this import"
             place = model.document(file.real).lines.place(mention.offset)
@@ -61,7 +80,9 @@ def _missing_import(
         return
     claude = claude_files[0]
     hint = _hint(run, model, Loaded(claude, run.tree.followed(claude)), agents)
-    message = f"this file does not load {agents}, so Claude Code never reads that"
+    is_read = any(entry.path == agents for entry in model.claude.entries(paths.parent(agents)))
+    consequence = "reads that only while this file has no text" if is_read else "never reads that"
+    message = f"this file does not load {agents}, so Claude Code {consequence}"
     yield Finding("missing-import", claude, message, hint, related=(agents,))
 
 
@@ -91,11 +112,11 @@ def fix(run: Run, findings: list[Finding]) -> list[Finding]:
     def mend(agents: str) -> str:
         claude = siblings.claude_for(model, agents)
         try:
-            wrote = siblings.write_import(run.tree, claude, agents)
+            wrote = siblings.write(run.tree, claude, agents, run.settings[Options].style)
         except Unreadable as error:
             return f"--fix left {error}"
         to_stage.append(claude)
-        done = f"wrote the import in {claude}" if wrote else f"{claude} has the import, unstaged"
+        done = f"made {claude} load it" if wrote else f"{claude} loads it, but is not staged"
         return f"{done}; run: {disk.git_add(run.tree, [claude])}"
 
     def with_hint(finding: Finding) -> Finding:
@@ -147,5 +168,6 @@ GATE = Gate(
     codes=CODES,
     applies=applies,
     check=check,
+    options=Options,
     fix=fix,
 )

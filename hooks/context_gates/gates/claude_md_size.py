@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import accumulate
-from typing import Annotated, NamedTuple
 
 from context_gates.instructions import siblings
+from context_gates.instructions.caps import Caps
+from context_gates.instructions.imports import Load
 from context_gates.instructions.layout import AGENTS, OVERRIDE
 from context_gates.instructions.loading import Instructions
 from context_gates.instructions.setup import applies
-from context_gates.settings.records import Trait
+from context_gates.instructions.tools import TOOLS
 from context_gates.text import paths
 from context_gates.text.errors import TooLarge, Unreadable
 from context_gates.text.lines import line_count
@@ -17,21 +18,7 @@ from context_gates.text.words import count, listing, shorten
 from context_gates.verdict.findings import Code, Finding, each, exceeds, over_cap, unreadable
 from context_gates.verdict.gate import Gate, Run
 
-_PER_PATH = Trait.PER_PATH
 _MOVE_OUT = "move what only some tasks need into a nested AGENTS.md or a linked doc"
-
-
-class Caps(NamedTuple):
-    claude_max_bytes: Annotated[
-        int, "bytes in each root CLAUDE.md; 0 turns a cap off", _PER_PATH
-    ] = 20_000
-    claude_max_lines: Annotated[int, "lines in each root CLAUDE.md", _PER_PATH] = 200
-    agents_max_bytes: Annotated[int, "bytes in the root AGENTS.md", _PER_PATH] = 8_000
-    launch_max_bytes: Annotated[int, "bytes that Claude Code loads at launch", _PER_PATH] = 24_000
-    pair_max_bytes: Annotated[int, "bytes in a nested pair with its imports", _PER_PATH] = 16_000
-    chain_max_bytes: Annotated[
-        int, "bytes of AGENTS.md from the root down to a folder", _PER_PATH
-    ] = 32_768
 
 
 def check(run: Run) -> Iterator[Finding]:
@@ -47,12 +34,13 @@ def check(run: Run) -> Iterator[Finding]:
     yield from each(claude_files, lambda path: _lines(model, path, caps(path).claude_max_lines))
     if run.tree.file(AGENTS):
         yield from each([AGENTS], lambda path: _file(model, path, caps(path).agents_max_bytes))
-    for folder in dict.fromkeys(["", *model.folders(run.excluded)]):
-        yield from each([folder], lambda folder: _total(model, folder, caps))
-    last_files = filter(
-        None, map(layout.codex_file, map(paths.parent, layout.named(AGENTS, OVERRIDE)))
-    )
-    yield from each(dict.fromkeys(last_files), lambda path: _chain(run, model, path))
+    for tool in run.settings[Caps].tools:
+        yield from each([tool], lambda tool: _launch(model, tool, caps))
+    nested = filter(None, model.folders(run.excluded))
+    yield from each(nested, lambda folder: _pair(model, folder, caps))
+    names = (AGENTS, OVERRIDE, *model.session("codex").settings.names)
+    folders = dict.fromkeys(map(paths.parent, layout.named(*names)))
+    yield from each(folders, lambda folder: _chain(run, model, folder))
 
 
 def _file(model: Instructions, path: str, cap: int) -> Iterator[Finding]:
@@ -73,44 +61,51 @@ def _lines(model: Instructions, path: str, cap: int) -> Iterator[Finding]:
             yield finding._replace(related=(real,), leeway=siblings.shim(model, path).count("\n"))
 
 
-def _total(model: Instructions, folder: str, caps: Callable[[str], Caps]) -> Iterator[Finding]:
-    """The launch for the root, and else the folder's pair."""
-    if folder:
-        path = model.layout.agents_file(folder) or model.entries(folder)[0]
-        cap, code = caps(path).pair_max_bytes, "pair-too-large"
+def _launch(model: Instructions, tool: str, caps: Callable[[str], Caps]) -> Iterator[Finding]:
+    load = model.launch if tool == "claude" else model.session(tool).launch
+    for first in load.sequence[:1]:
+        subject = f"at launch, {TOOLS[tool].title} loads"
+        for finding in _total(
+            model, load, first.path, "", subject, caps(first.path).launch_max_bytes
+        ):
+            yield finding._replace(keys=("" if tool == "claude" else tool,))
+
+
+def _pair(model: Instructions, folder: str, caps: Callable[[str], Caps]) -> Iterator[Finding]:
+    path = model.layout.agents_file(folder) or model.entries(folder)[0]
+    if cap := caps(path).pair_max_bytes:
         subject = f"with its imports, the pair in {folder}/ has"
-    else:
-        path = next(filter(model.tree.file, model.launch_entries), "")
-        cap, code = caps(path).launch_max_bytes, "launch-too-large"
-        subject = "at launch, Claude Code loads"
-    if not cap:
-        return
-    load = model.pair(folder, already=model.launch) if folder else model.launch
+        yield from _total(model, model.pair(folder, model.launch), path, folder, subject, cap)
+
+
+def _total(
+    model: Instructions, load: Load, path: str, folder: str, subject: str, cap: int
+) -> Iterator[Finding]:
     sizes = {file.real: model.tree.size(file.real) for file in load}
-    is_over = exceeds(total := sum(sizes.values()), cap)
-    if is_over:
+    if is_over := exceeds(total := sum(sizes[file.real] for file in load), cap):
         largest = f"largest files: {_largest(sizes)}; "
         hint = (largest if len(sizes) > 1 else _largest_sections(model, *sizes)) + _MOVE_OUT
         related = tuple(name for file in load for name in (file.path, file.real))
         leeway = sum(len(siblings.shim(model, file.path)) for file in load)
+        code = "pair-too-large" if folder else "launch-too-large"
         finding = over_cap(code, path, subject, total, cap, "byte", hint)
         yield finding._replace(related=related, folder=folder, leeway=leeway)
-    for problem in load.problems:
+    for problem in load.problems if cap else ():
         if not (is_over and isinstance(problem, TooLarge)):
             yield unreadable(problem)
 
 
-def _chain(run: Run, model: Instructions, last: str) -> Iterator[Finding]:
-    chain = model.layout.codex_chain(paths.parent(last))
-    totals = dict(zip(chain, accumulate(map(model.tree.size, chain)), strict=True))
-    caps = {path: run.settings.at(path)[Caps].chain_max_bytes for path in chain}
-    cut = [path for path in chain if exceeds(totals[path], caps[path]) and not run.excluded(path)]
-    sizes = {path: model.tree.size(path) for path in chain}
-    if last in cut and (lost := min(sizes[last], totals[last] - caps[last])):
+def _chain(run: Run, model: Instructions, folder: str) -> Iterator[Finding]:
+    sizes = {path: model.tree.size(path) for path in model.chain(folder)}
+    totals = dict(zip(sizes, accumulate(sizes.values()), strict=True))
+    caps = {path: run.settings.at(path)[Caps].chain_cap(model, folder) for path in sizes}
+    cut = [path for path in sizes if exceeds(totals[path], caps[path]) and not run.excluded(path)]
+    for last in (path for path in cut[-1:] if paths.parent(path) == folder and sizes[path]):
+        lost = min(sizes[last], totals[last] - caps[last])
         subject = f"{last} loses {count(lost, 'byte')} in Codex: the chain down to it has"
         hint = f"Codex cuts the rest without a word; shorten {_largest(sizes, 'or')}"
         finding = over_cap("chain-too-large", last, subject, totals[last], caps[last], "byte", hint)
-        yield finding._replace(related=tuple(chain), is_implied=last != cut[0])
+        yield finding._replace(related=tuple(sizes), is_implied=last != cut[0])
 
 
 def _largest_sections(model: Instructions, path: str) -> str:
@@ -147,7 +142,7 @@ CODES = {
     ),
     "launch-too-large": Code(
         "error",
-        cause="All that Claude Code loads at launch is over the cap",
+        cause="All that one of the `tools` loads at launch is over the cap",
         mend="Drop or shorten the largest imports",
         why="What loads at launch takes room from every task, whether or not it needs it.",
     ),

@@ -1,13 +1,17 @@
 """Imports, links and paths in instruction files lead somewhere."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
-from context_gates.instructions import dead_paths, graph
-from context_gates.instructions.broken_imports import diagnose
-from context_gates.instructions.layout import AGENTS, CLAUDE_LOCAL, OVERRIDE, is_prose
-from context_gates.instructions.loading import Instructions, Load, Loaded
+from context_gates.instructions import dead_paths, graph, import_faults
+from context_gates.instructions.broken_imports import as_typed
+from context_gates.instructions.import_faults import Reading
+from context_gates.instructions.imports import Load, Loaded
+from context_gates.instructions.layout import AGENTS, OVERRIDE, is_prose
+from context_gates.instructions.loading import Instructions
 from context_gates.instructions.setup import applies
 from context_gates.text import paths
+from context_gates.text.words import count
 from context_gates.verdict.findings import Code, Finding, each, unreadable
 from context_gates.verdict.gate import Gate, Run
 
@@ -19,17 +23,19 @@ def check(run: Run) -> Iterator[Finding]:
     yield from map(unreadable, problems)
     skipped = {problem.path for problem in problems}
 
-    def readable(among: list[Load]) -> list[Loaded]:
+    readings: dict[str, dict[object, Reading]] = defaultdict(dict)
+    for load in loads:
+        for file in load.files.values():
+            if is_prose(file.real) and file.real not in skipped and not run.excluded(file.real):
+                readings[file.real].setdefault((file.path, load.grammar), Reading(file, load))
+    for found in readings.values():
         # A file that is reached through a link is judged that way, as more paths are right in it.
-        files = sorted((f for load in among for f in load), key=lambda f: f.path != f.real)
-        by_real = {file.real: file for file in files if is_prose(file.real)}
-        return [f for f in by_real.values() if f.real not in skipped and not run.excluded(f.real)]
-
-    importing = readable([load for load in loads if load.hops])
-    yield from each(importing, lambda file: _imports(run, model, file))
-    yield from each(readable(loads), lambda file: _links_and_paths(run, model, file))
+        ways = sorted(found.values(), key=lambda each: each.file.path == each.file.real)
+        yield from _imports(run, model, [each for each in ways if each.load.grammar.hops])
+        yield from _links_and_paths(run, model, ways[0].file)
+        yield from _one_sided(model, ways)
     yield from each(loads, lambda load: _too_deep(model, load))
-    for closing, cycle in graph.cycles(model, importing):
+    for closing, cycle in graph.cycles(model, loads):
         message = f"the imports go in a circle: {' -> '.join(cycle)}"
         yield _on_import(model, "import-cycle", closing, message, "remove one of these imports")
     yield from _hidden(run, model)
@@ -48,16 +54,26 @@ def _on_import(model: Instructions, code: str, file: Loaded, message: str, hint:
     return _at(model, code, importer, file.mention.offset, file.real, message, hint)
 
 
-def _imports(run: Run, model: Instructions, file: Loaded) -> Iterator[Finding]:
-    for mention in model.mentions(file.real):
-        is_loaded = model.resolve(file, mention.target)
-        found = None if is_loaded else diagnose(model, run.change, file, mention)
-        if not found or (found.is_outside and paths.name(file.path) == CLAUDE_LOCAL):
-            continue
-        code = "outside-import" if found.is_outside else "broken-import"
-        verdict = "may not load" if found.is_outside else "will not load"
-        message = f"@{mention.written} {verdict}: {found.cause}"
-        yield _at(model, code, file, mention.offset, mention.target, message, found.hint)
+def _imports(run: Run, model: Instructions, readings: list[Reading]) -> Iterator[Finding]:
+    for fault in import_faults.find(model, run.change, readings) if readings else ():
+        offset, key = fault.mention.offset, as_typed(fault.mention)
+        yield _at(model, fault.code, readings[0].file, offset, key, fault.message, fault.hint)
+
+
+def _one_sided(model: Instructions, readings: list[Reading]) -> Iterator[Finding]:
+    """One finding for a file, as it has one cause."""
+    for file, load in readings:
+        if found := list(import_faults.one_sided(model, file, load.grammar)):
+            more = f" and {count(len(found) - 1, 'other path')}" if found[1:] else ""
+            message = (
+                f"{found[0].written}{more} can be followed from only one of {file.real} "
+                f"and {file.path}, which links to it"
+            )
+            hint = (
+                "keep the file and its link in one folder, or name paths from the root in backticks"
+            )
+            yield _at(model, "fragile-ref", file, found[0].offset, "", message, hint)
+            return
 
 
 def _links_and_paths(run: Run, model: Instructions, file: Loaded) -> Iterator[Finding]:
@@ -74,7 +90,9 @@ def _links_and_paths(run: Run, model: Instructions, file: Loaded) -> Iterator[Fi
 def _too_deep(model: Instructions, load: Load) -> Iterator[Finding]:
     for file in graph.too_deep(model, load):
         route = graph.route(load, file)
-        message = f"{file.path} will not load: it is {file.depth} imports deep, past {load.hops}"
+        message = (
+            f"{file.path} will not load: it is {file.depth} imports deep, past {load.grammar.hops}"
+        )
         hint = f"import it from a file nearer the start of {' -> '.join(route)}"
         yield _on_import(model, "import-too-deep", file, message, hint)
 
@@ -91,8 +109,8 @@ def _hidden(run: Run, model: Instructions) -> Iterator[Finding]:
 CODES = {
     "broken-import": Code(
         "error",
-        cause="The target is missing, in another letter case, ended by punctuation, cut at a "
-        "space, or written from the root",
+        cause="The target is missing, in another letter case, cut at a space or written from the "
+        "root; or, in Gemini CLI, ended by punctuation",
         mend="Write what the hint gives",
         why="An import that fails does so without a word, and its rules are gone.",
     ),
@@ -125,6 +143,20 @@ CODES = {
         cause="A path in backticks is not in the repository",
         mend="Correct or remove it",
         why="An agent trusts the path, and searches for it or creates it.",
+    ),
+    "fragile-ref": Code(
+        "warning",
+        cause="An import or a link works only in some versions or tools, or from only one of a "
+        "symlink's two folders",
+        mend="Write what the hint gives",
+        why="It works for its author, and fails without a word for somebody else.",
+    ),
+    "unloaded-import": Code(
+        "warning",
+        cause="The target exists, but the tool does not import its kind of file, or sees no "
+        "import in that place",
+        mend="Put the import on a line of its own, or rename the file",
+        why="The text reads as if the agent had the file.",
     ),
     "hidden-by-override": Code(
         "warning",

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from context_gates.instructions import lookup
-from context_gates.instructions.loading import Instructions, Loaded
+from context_gates.instructions.grammars import CLAUDE, PUNCTUATION, Grammar, Mention, spell_import
+from context_gates.instructions.imports import Loaded
+from context_gates.instructions.loading import Instructions
 from context_gates.repository.change import Change
 from context_gates.text import paths
-from context_gates.text.markdown import Mention, spell_import
 
 _PUNCTUATION = {
     ".": "full stop",
@@ -39,9 +40,14 @@ class Diagnosis(NamedTuple):
 
 
 def diagnose(
-    model: Instructions, change: Change, file: Loaded, mention: Mention
+    model: Instructions, change: Change, file: Loaded, mention: Mention, grammar: Grammar = CLAUDE
 ) -> Diagnosis | None:
     """What is wrong with a mention that loads no file, or None if it is no import."""
+    mention = mention._replace(target=as_typed(mention))
+    if grammar is CLAUDE:
+        mention = mention._replace(target=mention.target.rstrip(PUNCTUATION))
+    if any(map(model.tree.file, model.targets(file, mention.target))):
+        return None  # the path is right, whatever else keeps it from loading
     written = _without_tail(mention.target)
     targets = model.targets(file, written)
     was_here = not change.diff.deleted.isdisjoint(targets)
@@ -60,6 +66,11 @@ def diagnose(
     if moved := lookup.namesake(model.tree, targets[0]):
         hint = f"did you mean {_spelling(file, moved)}?"
     return Diagnosis(f"{targets[0]} does not exist", hint, meant=targets[0])
+
+
+def as_typed(mention: Mention) -> str:
+    """The path with its punctuation. Baselines store it as the key."""
+    return re.sub(r"\\([ _*\[\]()])", r"\1", mention.written.partition("#")[0])
 
 
 def _without_tail(written: str) -> str:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from context_gates.instructions import lookup
+from context_gates.instructions.imports import Loaded
 from context_gates.instructions.layout import claude_folder, owner
-from context_gates.instructions.loading import Instructions, Loaded
+from context_gates.instructions.loading import Instructions
 from context_gates.repository.change import Change
 from context_gates.text import paths
 from context_gates.text.markdown import Span

@@ -55,7 +55,7 @@ def _files_by_folder(
         if not excluded(rule):
             # Two rules with `paths:` need not load together, so each gets a folder of its own.
             folder = rules.home(model, rule)
-            is_conditional = bool(model.setting(rule, "paths"))
+            is_conditional = bool(rules.globs_of(model, rule))
             place = paths.child(folder, rule.replace("/", "\0")) if is_conditional else folder
             loads.append((place, model.load([rule])))
     found: dict[str, dict[str, None]] = defaultdict(dict)

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator
 
-from context_gates.instructions.loading import Instructions, Load, Loaded
+from context_gates.instructions.imports import Load, Loaded
+from context_gates.instructions.layout import is_prose
+from context_gates.instructions.loading import Instructions
 
 
 def too_deep(model: Instructions, load: Load) -> Iterator[Loaded]:
     """The files that the load would hold if it could take one more hop."""
     unreadable = {problem.path for problem in load.problems}
     for file in load:
-        if load.hops and file.depth == load.hops and file.real not in unreadable:
-            for imported in model.imports(file):
-                if imported.real not in load and imported.real not in model.launch:
-                    yield imported
+        if file.depth == load.grammar.hops and file.real not in unreadable:
+            beyond = {each.real: each for each in [*model.imports(file, load.grammar)][::-1]}
+            yield from (
+                f for f in beyond.values() if f.real not in load and f.real not in model.launch
+            )
 
 
 def route(load: Load, file: Loaded) -> list[str]:
@@ -21,15 +24,24 @@ def route(load: Load, file: Loaded) -> list[str]:
     return [*above, file.path]
 
 
-def cycles(model: Instructions, files: list[Loaded]) -> Iterator[tuple[Loaded, list[str]]]:
+def cycles(model: Instructions, loads: list[Load]) -> Iterator[tuple[Loaded, list[str]]]:
     """Each import that closes a circle, with the files of that circle."""
-    by_real = {file.real: file for file in files}
+
+    def imports(real: str) -> Iterator[Loaded]:
+        found = {each.real: each for each in [*model.imports(*by_real[real])][::-1]}
+        return reversed(found.values())
+
+    unreadable = {problem.path for load in loads for problem in load.problems}
+    by_real = {
+        file.real: (file, load.grammar)
+        for load in reversed(loads)
+        for file in load.files.values()
+        if file.real not in unreadable and is_prose(file.real)
+    }
     visited = set()
-    for start in sorted(files, key=lambda file: (file.depth, file.real)):
-        if start.real in visited:
-            continue
-        visited.add(start.real)
-        trail = {start.real: model.imports(start)}  # ordered, so it serves as the stack
+    for start in sorted(by_real, key=lambda real: (by_real[real][0].depth, real)):
+        trail = {} if start in visited else {start: imports(start)}  # ordered, so it is the stack
+        visited.add(start)
         while trail:
             step = next(trail[next(reversed(trail))], None)
             if step is None:
@@ -39,4 +51,4 @@ def cycles(model: Instructions, files: list[Loaded]) -> Iterator[tuple[Loaded, l
                 yield step, [*names[names.index(step.real) :][-10:], step.real]
             elif step.real in by_real and step.real not in visited:
                 visited.add(step.real)
-                trail[step.real] = model.imports(by_real[step.real])
+                trail[step.real] = imports(step.real)

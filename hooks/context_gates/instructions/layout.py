@@ -44,8 +44,9 @@ def claude_folder(path: str) -> str:
 class Layout:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
+        self._inside: dict[tuple[str, bool], list[str]] = {}
         self._candidates = [
-            path for path in tree if path.endswith(".md") or ".claude" in path or ".cursor" in path
+            path for path in tree if path.endswith(".md") or path[0] == "." or "/." in path
         ]
 
     def named(self, *names: str) -> list[str]:
@@ -62,47 +63,44 @@ class Layout:
         path = paths.child(folder, AGENTS)
         return path if path in self._tree else None
 
-    def codex_file(self, folder: str) -> str | None:
-        places = (paths.child(folder, name) for name in (OVERRIDE, AGENTS))
-        return next(filter(self._tree.file, places), None)
-
-    def codex_chain(self, folder: str) -> list[str]:
-        """What Codex reads when it starts in `folder`, root first and each real file once."""
-        chain: dict[str | None, str] = {}
-        for each in reversed([folder, *paths.ancestors(folder)]):
-            if path := self.codex_file(each):
-                chain.setdefault(self._tree.file(path), path)
-        return list(chain.values())
-
     @cached_property
     def folders(self) -> list[str]:
         """Every folder with an AGENTS.md or a CLAUDE.md, each after those above it."""
         with_agents = map(paths.parent, self.named(AGENTS))
         return sorted({*with_agents, *map(claude_folder, self.named(CLAUDE, CLAUDE_LOCAL))})
 
+    def inside(self, inner: str, *, is_shallow: bool = False) -> list[str]:
+        """The files in each folder such as `.claude/rules`, by the names that a tool sees.
+
+        A shallow look passes over hidden files and linked folders.
+        """
+        if (inner, is_shallow) not in self._inside:
+            self._inside[inner, is_shallow] = self._list(inner, is_shallow)
+        return self._inside[inner, is_shallow]
+
+    def _list(self, inner: str, is_shallow: bool) -> list[str]:
+        tree, top = self._tree, inner.partition("/")[0]
+        seen = []
+        for path in (path for path in self._candidates if top in path):
+            real = tree.locate(path) if tree.is_link(path) else None
+            if not real or real not in tree.folders:
+                seen.append(path)
+            elif not is_shallow or owner(paths.parent(path), inner) is None:
+                seen += [path + each[len(real) :] for each in tree.under(real)]
+        found = (path for path in seen if owner(paths.parent(path), inner) is not None)
+        return sorted(p for p in found if not (is_shallow and paths.name(p).startswith(".")))
+
     @cached_property
     def rules(self) -> list[str]:
-        """Claude Code's rules, under the names by which it sees them, through links too."""
-        seen = []
-        for path in self._candidates:
-            if ".claude" not in path:
-                continue
-            real = self._tree.locate(path) if self._tree.is_link(path) else None
-            if real and real in self._tree.folders:
-                seen += [path + inner[len(real) :] for inner in self._tree.under(real)]
-            else:
-                seen.append(path)
-        return sorted(p for p in seen if is_markdown(p) and owner(p, CLAUDE_RULES) is not None)
-
-    def cursor_rules(self) -> list[str]:
-        found = (path for path in self._candidates if path.endswith(".mdc"))
-        return sorted(path for path in found if owner(path, CURSOR_RULES) is not None)
-
-    def copilot_rules(self) -> list[str]:
-        found = (path for path in self._candidates if path.endswith(".instructions.md"))
-        return sorted(path for path in found if paths.is_within(path, COPILOT_RULES))
+        """The Markdown files in Claude Code's folders of rules."""
+        return [path for path in self.inside(CLAUDE_RULES) if is_markdown(path)]
 
     def without_imports(self) -> list[str]:
-        """The instruction files of the tools that know no imports."""
-        copilot = [COPILOT] if COPILOT in self._tree else []
-        return [*self.named(OVERRIDE), *self.cursor_rules(), *copilot, *self.copilot_rules()]
+        """The files of the other tools, in which an `@` need not be an import."""
+        cursor = [path for path in self.inside(CURSOR_RULES) if path.endswith(".mdc")]
+        copilot = [
+            path
+            for path in self.inside(COPILOT_RULES)
+            if path.startswith(COPILOT_RULES) and path.endswith(".instructions.md")
+        ]
+        return [*self.named(OVERRIDE), *cursor, *{COPILOT} & self._tree.entries.keys(), *copilot]

@@ -1,142 +1,32 @@
-"""The one model of what loads: entry files, the imports that they pull in, and how deep."""
+"""The instruction files of a project, as the gates see them: the launch, pairs and chains."""
 
-from collections import deque
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import cached_property
-from typing import NamedTuple
 
-from context_gates.instructions import frontmatter
-from context_gates.instructions.layout import CLAUDE_RULES, GEMINI, Layout, owner
-from context_gates.repository.tree import Tree
-from context_gates.text import limits, markdown, paths
-from context_gates.text.encoding import decode_narrow
-from context_gates.text.errors import Binary, Unreadable
-from context_gates.text.markdown import Document, Mention
-
-CLAUDE_HOPS = 4
-GEMINI_HOPS = 5
-
-_BINARY_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".pdf", ".zip", ".mp4")
+from context_gates.instructions import grammars
+from context_gates.instructions.imports import Importer, Load
+from context_gates.instructions.layout import GEMINI
+from context_gates.instructions.sessions import Session
+from context_gates.instructions.tools import TOOLS
+from context_gates.text import paths
 
 
-class Loaded(NamedTuple):
-    path: str  # as it was reached, which may be through a link
-    real: str
-    depth: int = 0
-    importer: str | None = None  # a real path
-    mention: Mention | None = None
+class Instructions(Importer):
+    def session(self, tool: str, start: str = "") -> Session:
+        return Session(self, TOOLS[tool], start)
 
+    @cached_property
+    def claude(self) -> Session:
+        return self.session("claude")
 
-class Load:
-    """The files that some entry files bring in, by real path, the nearest first."""
+    @property
+    def launch(self) -> Load:
+        return self.claude.launch
 
-    def __init__(self, hops: int) -> None:
-        self.hops = hops
-        self.files: dict[str, Loaded] = {}
-        #: Why some of the files could not be searched for imports.
-        self.problems: list[Unreadable] = []
-
-    def __iter__(self) -> Iterator[Loaded]:
-        return iter(self.files.values())
-
-    def __contains__(self, real: object) -> bool:
-        return real in self.files
-
-
-class Instructions:
-    def __init__(self, tree: Tree) -> None:
-        self.tree = tree
-        self.layout = Layout(tree)
-        self._texts: dict[str, str] = {}
-        self._documents: dict[str, Document] = {}
-        self._imports: dict[str, dict[str, tuple[str, Mention]]] = {}
-
-    def text(self, real: str) -> str:
-        if real not in self._texts:
-            self._texts[real] = decode_narrow(real, self.tree.read(real, limits.INSTRUCTION_BYTES))
-        return self._texts[real]
-
-    def document(self, real: str) -> Document:
-        if real not in self._documents:
-            self._documents[real] = markdown.parse(self.text(real))
-        return self._documents[real]
-
-    def mentions(self, real: str) -> list[Mention]:
-        return markdown.mentions(self.text(real))
-
-    def targets(self, file: Loaded, written: str) -> list[str]:
-        """Where a relative path in this file may point.
-
-        No tool documents whether a linked file counts from the link or from its target, so
-        both do.
-        """
-        folders = dict.fromkeys(map(paths.parent, (file.real, file.path)))
-        found = (paths.join(folder, written) for folder in folders)
-        return [path for path in found if path is not None]
-
-    def resolve(self, file: Loaded, written: str) -> str | None:
-        return next(filter(self.tree.file, self.targets(file, written)), None)
-
-    def imports(self, file: Loaded) -> Iterator[Loaded]:
-        """The files that this one imports, each once."""
-        if file.path not in self._imports:
-            found: dict[str, tuple[str, Mention]] = {}
-            for mention in self.mentions(file.real):
-                path = self.resolve(file, mention.target)
-                if path and (real := self.tree.file(path)):
-                    found.setdefault(real, (path, mention))
-            self._imports[file.path] = found
-        for real, (path, mention) in self._imports[file.path].items():
-            yield Loaded(path, real, file.depth + 1, file.real, mention)
-
-    def load(
-        self,
-        entries: Iterable[str],
-        *,
-        hops: int = CLAUDE_HOPS,
-        already: Container[str] = (),
-        until: str | None = None,
-    ) -> Load:
-        """Breadth first, so each file has its least depth. Nothing is read after `until`."""
-        load = Load(hops)
-        queue = deque(Loaded(path, real) for path in entries if (real := self.tree.file(path)))
-        most = len(queue) + limits.LOADED_FILES
-        while queue:
-            file = queue.popleft()
-            if file.real in load or file.real in already:
-                continue
-            if len(load.files) >= most:
-                reason = f"its imports pass the limit of {limits.LOADED_FILES:,} files"
-                load.problems.append(Unreadable(next(iter(load)).path, reason, "import fewer"))
-                break
-            if file.real == until:
-                load.files[file.real] = file
-                break
-            if self._admit(file, load) and file.depth < hops:
-                queue += self.imports(file)
-        return load
-
-    def _admit(self, file: Loaded, load: Load) -> bool:
-        """Add the file to the load unless it is a binary import. Say whether it can be read."""
-        if file.depth and paths.suffix(file.real) in _BINARY_SUFFIXES:
-            return False
-        try:
-            self.text(file.real)
-        except Unreadable as problem:
-            if not (file.depth and isinstance(problem, Binary)):
-                load.files[file.real] = file
-                load.problems.append(problem)
-            return False
-        load.files[file.real] = file
-        return True
-
-    def setting(self, path: str, key: str) -> list[str]:
-        """A frontmatter list. A file that cannot be read has none, and its load reports why."""
-        try:
-            real = self.tree.file(path)
-            return frontmatter.values(self.text(real), key) if real else []
-        except Unreadable:
-            return []
+    @property
+    def launch_entries(self) -> list[str]:
+        """The files of Claude Code's launch that no other file of it imports."""
+        return [file.path for file in self.launch if file.importer not in self.launch]
 
     def entries(self, folder: str) -> list[str]:
         """A folder's CLAUDE.md files, then its AGENTS.md."""
@@ -149,33 +39,30 @@ class Instructions:
 
     def pair(self, folder: str, already: Container[str] = ()) -> Load:
         """A folder's CLAUDE.md and AGENTS.md with their imports, even if they are not linked."""
-        load = self.load(self.layout.claude_files(folder), already=already)
-        agents = self.layout.agents_file(folder)
-        if agents and self.tree.file(agents) not in load:
-            return self.load(self.entries(folder), already=already)
-        return load
+        return self.load(self.entries(folder), already=already)
 
-    @cached_property
-    def launch_rules(self) -> list[str]:
-        at_root = (rule for rule in self.layout.rules if owner(rule, CLAUDE_RULES) == "")
-        return [rule for rule in at_root if not self.setting(rule, "paths")]
-
-    @cached_property
-    def launch_entries(self) -> list[str]:
-        """Claude Code reads AGENTS.md by itself only where there is no CLAUDE.md."""
-        return [*(self.layout.claude_files("") or self.entries("")), *self.launch_rules]
-
-    @cached_property
-    def launch(self) -> Load:
-        return self.load(self.launch_entries)
+    def chain(self, folder: str) -> list[str]:
+        """What Codex reads when it starts in `folder`, root first, before it cuts any of it."""
+        return [entry.path for entry in self.session("codex", folder).launch_entries]
 
     def every_load(self, excluded: Callable[[str], bool]) -> Iterator[Load]:
-        """The loads of all tools. Those of the tools without imports have 0 hops."""
+        """The files of all tools, each with what it imports in the tool that it is written for."""
         layout = self.layout
-        yield from map(self.pair, self.folders(excluded))
-        for files, hops in (
-            (layout.rules, CLAUDE_HOPS),
-            (layout.named(GEMINI), GEMINI_HOPS),
-            (layout.without_imports(), 0),
+        for folder in self.folders(excluded):
+            yield (pair := self.pair(folder))
+            # From a link in another folder, the paths in a file read differently.
+            for path in self.entries(folder):
+                first = pair.files.get(self.tree.followed(path))
+                if (
+                    first
+                    and self.tree.is_link(path)
+                    and paths.parent(first.path) != paths.parent(path)
+                ):
+                    yield self.load([path])
+        gemini_names = (GEMINI, *map(paths.name, self.session("gemini").settings.names))
+        for files, grammar in (
+            (layout.rules, grammars.CLAUDE),
+            (layout.named(*gemini_names), grammars.GEMINI),
+            (layout.without_imports(), grammars.NO_IMPORTS),
         ):
-            yield from (self.load([path], hops=hops) for path in files if not excluded(path))
+            yield from (self.load([path], grammar) for path in files if not excluded(path))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from urllib.parse import quote
 
+from context_gates.instructions import grammars
 from context_gates.instructions.dead_paths import link_path
 from context_gates.repository.tree import Tree
 from context_gates.text import markdown, paths
@@ -44,11 +45,10 @@ def relocated(tree: Tree, text: str, source: str, moves: Mapping[str, str]) -> s
         for span, is_bracketed in _link_paths(document)
         if (spelling := respelled(span.value))
     ]
-    edits += [
-        Span(markdown.spell_import(spelling), each.offset, each.offset + 1 + len(each.path))
-        for each in document.mentions
-        if each.target and (spelling := respelled(each.target))
-    ]
+    for each in grammars.CLAUDE.mentions(text):
+        if each.target and not each.is_stray and (spelling := respelled(each.target)):
+            end = each.offset + 1 + len(each.target.replace(" ", "\\ "))
+            edits.append(Span(grammars.spell_import(spelling), each.offset, end))
     pieces, position = [], 0
     for edit in sorted(edits, key=lambda edit: edit.start):
         pieces += [text[position : edit.start], edit.value]

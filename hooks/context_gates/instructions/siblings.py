@@ -2,19 +2,27 @@
 
 import re
 from contextlib import suppress
+from typing import Annotated, Literal, NamedTuple
 
+from context_gates.instructions import grammars
 from context_gates.instructions.layout import AGENTS, CLAUDE, claude_folder
 from context_gates.instructions.loading import Instructions
-from context_gates.repository import disk
+from context_gates.repository import disk, links
 from context_gates.repository.tree import Tree
 from context_gates.text import markdown, paths
 from context_gates.text.encoding import decode_narrow, utf8_mark
 from context_gates.text.errors import Unreadable
 from context_gates.text.lines import line_end
 
+Style = Literal["import", "link"]
+
+
+class Options(NamedTuple):
+    style: Annotated[Style, "what --fix and migrate-rules write as the CLAUDE.md"] = "import"
+
 
 def import_line(claude: str, agents: str) -> str:
-    return markdown.spell_import(paths.relative(agents, paths.parent(claude)))
+    return grammars.spell_import(paths.relative(agents, paths.parent(claude)))
 
 
 def shim(model: Instructions, path: str) -> str:
@@ -50,8 +58,14 @@ def root_is_alone(model: Instructions) -> bool:
     return bool(model.tree.file(AGENTS)) and not model.layout.claude_files("", local=False)
 
 
-def write_import(tree: Tree, claude: str, agents: str) -> bool:
-    """Make the CLAUDE.md on the disk import the AGENTS.md. False if it already does."""
+def write(tree: Tree, claude: str, agents: str, style: Style) -> bool:
+    """Make the CLAUDE.md on the disk load the AGENTS.md. False if it already does.
+
+    One that exists gets an import in either style, so that its own text stays.
+    """
+    if style == "link" and claude not in tree:
+        with suppress(FileExistsError):
+            return links.create(tree, claude, paths.relative(agents, paths.parent(claude)))
     old = disk.read(tree, claude)
     new = with_import(claude, old or b"", agents)
     if new != old:
@@ -77,5 +91,5 @@ def with_import(claude: str, data: bytes, agents: str) -> bytes:
 
 
 def _imports(claude: str, text: str, agents: str) -> bool:
-    mentions = markdown.mentions(text)
+    mentions = grammars.CLAUDE.mentions(text)
     return any(paths.join(paths.parent(claude), each.target) == agents for each in mentions)

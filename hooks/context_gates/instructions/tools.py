@@ -1,124 +1,222 @@
-"""What each agent tool loads, at launch and on demand."""
+"""One record for each agent tool. All but Cursor were observed: see scripts/observe."""
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Literal, NamedTuple
 
-from context_gates.instructions import layout
-from context_gates.instructions.layout import AGENTS, GEMINI, OVERRIDE, owner
-from context_gates.instructions.loading import GEMINI_HOPS, Instructions, Load
-from context_gates.text import globs, paths
-from context_gates.text.words import listing
+from context_gates.instructions import dialects, frontmatter, grammars, layout, tool_settings
+from context_gates.instructions.dialects import Dialect
+from context_gates.instructions.frontmatter import Frontmatter, Reader
+from context_gates.instructions.grammars import NO_IMPORTS, Grammar
+from context_gates.instructions.layout import AGENTS, CLAUDE, GEMINI, OVERRIDE
+from context_gates.instructions.tool_settings import ToolSettings
+from context_gates.repository.tree import Tree
 
-
-class Group(NamedTuple):
-    """Files that load at the same moment."""
-
-    load: Load
-    #: What makes them load, or None for the launch.
-    trigger: str | None = None
-    #: The folder of a nested pair, or of a link in Codex's chain.
-    folder: str | None = None
+Name = Literal["claude", "codex", "gemini", "cursor", "copilot"]
 
 
-#: From the model, and the path being worked on if there is one.
-Groups = Callable[[Instructions, str | None], Iterator[Group]]
+class Rules(NamedTuple):
+    """Files whose frontmatter says when they load."""
+
+    folder: str
+    suffix: str
+    #: The key that holds the globs.
+    key: str
+    reader: Reader
+    dialect: Dialect
+    grammar: Grammar = NO_IMPORTS
+    #: A key that makes the rule load always.
+    always_key: str = ""
+    is_for_tool: Callable[[Frontmatter], bool] = lambda found: True
+    #: Whether the tool passes over hidden files and linked folders.
+    is_shallow: bool = False
+    #: Whether each imported file loads by its own frontmatter, and not with the rule.
+    frees_imports: bool = False
+
+
+class Shelf(NamedTuple):
+    """Folders of files that the tool lists by name and description, and reads on request."""
+
+    kind: Literal["skill", "subagent", "command"]
+    folders: tuple[str, ...]
+    reader: Reader
+    #: Other tools' folders that it reads too.
+    borrowed: tuple[str, ...] = ()
+    #: The folders between the shelf and a SKILL.md, as a regular expression.
+    depth: str = r"[^/]+/"
+    #: Whether the folders above the start have shelves too.
+    is_inherited: bool = True
+    needs: tuple[str, ...] = ()
+    description_keys: tuple[str, ...] = ("description",)
+    #: Whether frontmatter that it cannot read loses the file, and not only the description.
+    drops_unread: bool = True
+    #: Whether it loses a file to a byte order mark, and a SKILL.md for being a symlink.
+    minds_mark: bool = False
+    minds_links: bool = False
+    #: A regular expression, if it drops the file for some names.
+    name_form: str = ""
+    is_named_by_key: bool = True
+    has_unique_names: bool = True
+    most_characters: int | None = None
+    #: Whether a value of the wrong type or length loses the file.
+    is_strict: bool = False
+    has_manual_mode: bool = False
+    lists_descriptions: bool = True
 
 
 class Tool(NamedTuple):
     title: str
-    groups: Groups
-    #: Globs for the files that it reads from the disk, whether or not git has them.
-    reads: tuple[str, ...]
+    #: The entry files of each folder from the root down to where the tool starts.
+    names: tuple[str, ...]
+    grammar: Grammar = NO_IMPORTS
+    rules: tuple[Rules, ...] = ()
+    shelves: tuple[Shelf, ...] = ()
+    settings: Callable[[Tree, str], ToolSettings] = tool_settings.none
+    #: Read instead of `names`, where none of those has text at the launch or in the folder.
+    fallback_names: tuple[str, ...] = ()
+    #: Read in all folders but the root and the start. Rules are read at launch only in those two.
+    inner_names: tuple[str, ...] = ()
+    names_without_imports: tuple[str, ...] = ()
+    ignores_case: bool = False
+    takes_one_a_folder: bool = False
+    #: Whether it reads the files of a folder when it opens a file in it.
+    loads_on_demand: bool = True
+    #: Whether it does so outside the folder where it starts.
+    roams: bool = False
+    #: Whether an import from outside the folder where it starts is dropped.
+    stays_in_start: bool = False
+    #: What it does not load twice: any file, an entry file, an entry's text, or nothing.
+    unique: Literal["file", "entry", "text", "nothing"] = "entry"
 
 
-def _claude(model: Instructions, target: str | None) -> Iterator[Group]:
-    yield Group(model.launch)
-    reads_agents = not model.layout.claude_files("")
-    for folder in _reached(model.layout.folders, target):
-        entries = model.layout.claude_files(folder) or (
-            model.entries(folder) if reads_agents else []
-        )
-        yield Group(model.load(entries, already=model.launch), f"in {folder}/", folder)
-    on_demand = sorted(set(model.layout.rules).difference(model.launch_rules))
-    for rule in on_demand:
-        base = owner(rule, layout.CLAUDE_RULES) or ""
-        if trigger := _trigger(model.setting(rule, "paths") or ["**"], base, target):
-            yield Group(model.load([rule], already=model.launch), trigger)
+def _is_for_copilot(found: Frontmatter) -> bool:
+    return "coding-agent" not in found.items("excludeAgent")
 
 
-def _codex(model: Instructions, target: str | None) -> Iterator[Group]:
-    start = target if target in model.tree.folders else paths.parent(target or "")
-    yield Group(model.load(model.layout.codex_chain(start or ""), hops=0), None, start)
-    nested = {paths.parent(path) for path in model.layout.named(AGENTS, OVERRIDE)}
-    for folder in _reached(sorted(nested), None) if target is None else ():
-        own = [path for path in model.layout.codex_chain(folder) if paths.parent(path) == folder]
-        yield Group(model.load(own, hops=0), f"when started in {folder}/", folder)
+_COPILOT_RULES = Rules(
+    layout.COPILOT_RULES,
+    ".instructions.md",
+    "applyTo",
+    frontmatter.as_copilot,
+    dialects.COPILOT,
+    is_for_tool=_is_for_copilot,
+    is_shallow=True,
+)
+CLAUDE_RULES = Rules(
+    layout.CLAUDE_RULES,
+    ".md",
+    "paths",
+    frontmatter.as_claude,
+    dialects.CLAUDE,
+    grammars.CLAUDE,
+    frees_imports=True,
+)
 
+_CLAUDE_SKILLS = Shelf(
+    "skill",
+    (".claude/skills",),
+    frontmatter.as_claude,
+    description_keys=("description", "when_to_use"),
+    drops_unread=False,
+    is_named_by_key=False,
+    has_unique_names=False,
+    has_manual_mode=True,
+)
+_CLAUDE_COMMANDS = _CLAUDE_SKILLS._replace(kind="command", folders=(".claude/commands",))
+_CLAUDE_SUBAGENTS = Shelf(
+    "subagent",
+    (".claude/agents",),
+    frontmatter.as_claude,
+    needs=("name", "description"),
+    name_form=r"[^:]+",
+)
+_CODEX_SKILLS = Shelf(
+    "skill",
+    (".agents/skills", ".codex/skills"),
+    frontmatter.as_codex,
+    depth=r"(?:[^./][^/]*/)*",
+    needs=("description",),
+    minds_mark=True,
+    minds_links=True,
+    name_form=r".{,64}",
+    has_unique_names=False,
+    lists_descriptions=False,
+)
+_GEMINI_SKILLS = Shelf(
+    "skill",
+    (".gemini/skills",),
+    frontmatter.as_gemini,
+    borrowed=(".agents/skills",),
+    depth=r"(?:[^./][^/]*/)?",
+    is_inherited=False,
+    needs=("name", "description"),
+)
+_COPILOT_SKILLS = Shelf(
+    "skill",
+    (".github/skills",),
+    frontmatter.as_yaml,
+    borrowed=(".agents/skills", ".claude/skills"),
+    depth=r"(?:[^./][^/]*/)*",
+    name_form=r"[A-Za-z0-9][A-Za-z0-9_. -]{,63}",
+    most_characters=1_024,
+    is_strict=True,
+    has_manual_mode=True,
+)
 
-def _gemini(model: Instructions, target: str | None) -> Iterator[Group]:
-    launch = model.load([GEMINI], hops=GEMINI_HOPS)
-    yield Group(launch)
-    for folder in _reached([*map(paths.parent, model.layout.named(GEMINI))], target):
-        load = model.load([f"{folder}/{GEMINI}"], hops=GEMINI_HOPS, already=launch)
-        yield Group(load, f"in {folder}/")
-
-
-def _cursor(model: Instructions, target: str | None) -> Iterator[Group]:
-    always, conditional = [], []
-    for rule in model.layout.cursor_rules():
-        base = owner(rule, layout.CURSOR_RULES) or ""
-        is_always = [value.lower() for value in model.setting(rule, "alwaysApply")] == ["true"]
-        if is_always and not base:
-            always.append(rule)
-        elif trigger := _trigger(
-            ["**"] if is_always else model.setting(rule, "globs"), base, target
-        ):
-            conditional.append(Group(model.load([rule], hops=0), trigger))
-    yield Group(model.load([AGENTS, *always], hops=0))
-    for folder in _reached([*map(paths.parent, model.layout.named(AGENTS))], target):
-        yield Group(model.load([f"{folder}/{AGENTS}"], hops=0), f"in {folder}/")
-    yield from conditional
-
-
-def _copilot(model: Instructions, target: str | None) -> Iterator[Group]:
-    yield Group(model.load([layout.COPILOT], hops=0))
-    for rule in model.layout.copilot_rules():
-        if trigger := _trigger(model.setting(rule, "applyTo"), "", target):
-            yield Group(model.load([rule], hops=0), trigger)
-
-
-def _reached(folders: list[str], target: str | None) -> list[str]:
-    return [f for f in folders if f and (target is None or paths.is_within(target, f))]
-
-
-def _trigger(patterns: list[str], base: str, target: str | None) -> str | None:
-    """When a rule with these globs loads, or None if it does not for the target."""
-    # As in .gitignore, `*.ts` matches at any depth.
-    anchored = (each if "/" in each else f"**/{each}" for each in patterns)
-    full = tuple(paths.child(base, each.removeprefix("./").strip("/")) for each in anchored)
-    if target is not None and not any(
-        map(globs.matcher(full, beneath=True), (target, f"{target}/"))
-    ):
-        return None
-    return (
-        f"for {listing([paths.child(base, p) for p in patterns], most=3)}"
-        if patterns
-        else "on request"
-    )
-
-
-TOOLS = {
+TOOLS: dict[str, Tool] = {
     "claude": Tool(
         "Claude Code",
-        _claude,
-        ("**/CLAUDE.md", "**/CLAUDE.local.md", f"**/{layout.CLAUDE_RULES}/**/*.md"),
+        layout.CLAUDE_FILES,
+        grammars.CLAUDE,
+        (CLAUDE_RULES,),
+        (_CLAUDE_SKILLS, _CLAUDE_COMMANDS, _CLAUDE_SUBAGENTS),
+        tool_settings.claude,
+        fallback_names=(AGENTS, f".claude/{AGENTS}"),
+        stays_in_start=True,
+        unique="file",
     ),
-    "codex": Tool("Codex", _codex, (f"**/{AGENTS}", f"**/{OVERRIDE}")),
-    "gemini": Tool("Gemini CLI", _gemini, (f"**/{GEMINI}",)),
-    "cursor": Tool("Cursor", _cursor, (f"**/{AGENTS}", f"**/{layout.CURSOR_RULES}/**/*.mdc")),
+    "codex": Tool(
+        "Codex",
+        (OVERRIDE, AGENTS),
+        shelves=(_CODEX_SKILLS,),
+        settings=tool_settings.codex,
+        takes_one_a_folder=True,
+        loads_on_demand=False,
+        unique="nothing",
+    ),
+    "gemini": Tool(
+        "Gemini CLI",
+        (GEMINI,),
+        grammars.GEMINI,
+        shelves=(_GEMINI_SKILLS,),
+        settings=tool_settings.gemini,
+    ),
+    "cursor": Tool(
+        "Cursor",
+        (AGENTS,),
+        rules=(
+            Rules(
+                layout.CURSOR_RULES,
+                ".mdc",
+                "globs",
+                frontmatter.as_lines,
+                dialects.CURSOR,
+                always_key="alwaysApply",
+            ),
+        ),
+    ),
     "copilot": Tool(
         "GitHub Copilot",
-        _copilot,
-        (layout.COPILOT, f"{layout.COPILOT_RULES}/**/*.instructions.md"),
+        (layout.COPILOT, AGENTS, CLAUDE, GEMINI),
+        grammars.COPILOT,
+        (
+            _COPILOT_RULES,
+            _COPILOT_RULES._replace(folder=layout.CLAUDE_RULES, suffix=".md", key="paths"),
+        ),
+        (_COPILOT_SKILLS,),
+        inner_names=(f".claude/{CLAUDE}",),
+        names_without_imports=(GEMINI,),
+        ignores_case=True,
+        roams=True,
+        unique="text",
     ),
 }

@@ -45,7 +45,7 @@ def matcher(patterns: tuple[str, ...], *, beneath: bool = False) -> Matcher:
         return lambda path: False
     # Each pattern also stands for itself, so that `pages/[id].css` can be named.
     choices = [re.escape(pattern) for pattern in patterns]
-    choices += [_translate(plain) for pattern in patterns for plain in alternatives(pattern)]
+    choices += [translate(plain) for pattern in patterns for plain in alternatives(pattern)]
     tail = "(?:/.*)?" if beneath else ""
     regex = re.compile(f"(?:{'|'.join(choices)}){tail}", re.DOTALL)
     return lambda path: regex.fullmatch(path) is not None
@@ -55,7 +55,8 @@ def select(patterns: tuple[str, ...], candidates: Iterable[str]) -> list[str]:
     return sorted(filter(matcher(patterns), candidates)) if patterns else []
 
 
-def _translate(pattern: str) -> str:
+def translate(pattern: str) -> str:
+    """The regular expression for a glob without braces."""
     return "".join(_translate_piece(piece) for piece in _PIECE.findall(pattern))
 
 

@@ -53,6 +53,11 @@ def ancestors(path: str) -> Iterator[str]:
         yield path
 
 
+def lineage(folder: str) -> list[str]:
+    """The folders from the root down to this one."""
+    return [folder, *ancestors(folder)][::-1]
+
+
 def is_within(path: str, folder: str) -> bool:
     return not folder or path == folder or path.startswith(f"{folder}/")
 

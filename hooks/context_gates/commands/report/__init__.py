@@ -8,7 +8,7 @@ from context_gates.commands.boundary import PROGRAM
 from context_gates.commands.report import draw, measure, table
 from context_gates.instructions.tools import TOOLS
 from context_gates.repository.git import Repository
-from context_gates.repository.tree import committed_tree
+from context_gates.repository.tree import Tree
 from context_gates.text import paths
 from context_gates.text.errors import UsageError
 from context_gates.verdict import console, session
@@ -20,6 +20,7 @@ EXAMPLE = "context-gates report --for packages/api/src/index.ts --tool codex"
 def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     add = parser.add_argument
     add("--for", dest="target", metavar="PATH", help="only what loads for work on this path")
+    add("--start", metavar="DIR", help="the folder in which the tool is started; default: the root")
     add("--tool", choices=TOOLS, default="claude")
     add("--format", choices=("text", "markdown", "json"), default="text")
     add("--base", metavar="REF", help="compare with the merge base with REF")
@@ -27,17 +28,18 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     args = parser.parse_args(argv)
     with Repository() as repo:
         run = session.start(repo, Request(worktree=args.worktree, base=args.base), gates.REGISTRY)
-        target = args.target and paths.from_disk(repo.root, args.target)
-        if args.target and target is None:
-            raise UsageError(f"{args.target} is outside the project at {repo.root}")
-        report = measure.report(run.tree, run.settings, args.tool, target)
+        target, start = (_project_path(repo, given) for given in (args.target, args.start))
+        if start is not None and start not in run.tree.folders:
+            raise UsageError(f"--start {args.start} is not a folder with staged files")
+        if start is None and target and not TOOLS[args.tool].loads_on_demand:
+            start = target if target in run.tree.folders else paths.parent(target)
+
+        def measured(tree: Tree) -> measure.Report:
+            return measure.report(tree, run.settings, args.tool, target, start or "")
+
+        report = measured(run.tree)
         report.warnings.extend(measure.unstaged_but_loaded(repo, run.tree, report))
-        base = run.change.base
-        before = (
-            measure.report(committed_tree(repo, base), run.settings, args.tool, target)
-            if base
-            else None
-        )
+        before = measured(run.change.diff.before) if run.change.base else None
         for remark in session.unstaged_remarks(repo, run):
             console.warn(PROGRAM, remark)
     if args.format == "json":
@@ -46,3 +48,10 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     else:
         console.out((draw if args.format == "text" else table).lines(report, before))
     return 0
+
+
+def _project_path(repo: Repository, given: str | None) -> str | None:
+    path = given and paths.from_disk(repo.root, given)
+    if given and path is None:
+        raise UsageError(f"{given} is outside the project at {repo.root}")
+    return path

@@ -3,9 +3,11 @@
 import textwrap
 from collections.abc import Iterator
 
-from context_gates.commands.report.measure import File, Meter, Report, Section
+from context_gates.commands.report.measure import File, Report, Section
 from context_gates.instructions.tools import TOOLS
+from context_gates.memory.budget import Meter
 from context_gates.text import paths
+from context_gates.text.words import count
 from context_gates.verdict.console import can_show, paint, printable, wants_color
 
 _WIDTH = 79
@@ -18,11 +20,16 @@ _NEARLY_FULL = 0.9
 def lines(report: Report, before: Report | None) -> Iterator[str]:
     pen = _Pen()
     title = TOOLS[report.tool].title + (f", for {report.path}" if report.path else "")
+    title += f", started in {report.start}/" if report.start else ""
     yield pen.paint(_row(title, "bytes", "~tokens"), "bold")
     yield from pen.heading("At launch")
     yield from pen.section(report.launch)
     if before:
         yield f"  {report.launch.bytes - before.launch.bytes:+,} bytes since the base"
+    if (listed := report.skills).files:
+        name = f"  the list of {count(len(listed.files), 'skill')}, on top of that"
+        yield _row(name, f"{listed.bytes:,}", f"{listed.tokens:,}")
+        yield pen.meter(Meter("skills", listed.bytes, listed.limit, "bytes"), 2)
     yield from pen.heading("On demand")
     for section in report.sections[1:]:
         yield pen.paint(f"  {_fit(section.trigger or '', _WIDTH - 2)}", "cyan")
@@ -31,7 +38,7 @@ def lines(report: Report, before: Report | None) -> Iterator[str]:
         yield "  nothing"
     if report.memory:
         yield from pen.heading("Memory (an agent's line includes `always`)")
-        yield from (pen.meter(m._replace(label=paths.name(m.label)), 2) for m in report.memory)
+        yield from (pen.meter(m._replace(label=_short(m.label)), 2) for m in report.memory)
     if report.archives:
         yield from pen.heading("Archives (not counted)")
         yield from (_file_row("  ", file) for file in report.archives)
@@ -99,6 +106,10 @@ class _Pen:
         return (
             f"{label:<{_LABEL}} {bar} {meter.actual:>6,} / {meter.limit:,} {meter.unit}, {headroom}"
         )
+
+
+def _short(label: str) -> str:
+    return " ".join(map(paths.name, label.split(" ")))
 
 
 def _file_row(margin: str, file: File) -> str:

@@ -1,0 +1,153 @@
+"""Skills, subagents and commands reach the tool that they are written for."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+
+from context_gates.instructions import dead_paths, skills
+from context_gates.instructions.imports import Loaded
+from context_gates.instructions.loading import Instructions
+from context_gates.instructions.skills import SKILL, Options, Place, Skill
+from context_gates.instructions.tools import TOOLS
+from context_gates.text import paths
+from context_gates.text.errors import Unreadable
+from context_gates.text.words import count, listing
+from context_gates.verdict.findings import Code, Finding, each, exceeds, over_cap, unreadable
+from context_gates.verdict.gate import Gate, Run, Setup
+
+
+def check(run: Run) -> Iterator[Finding]:
+    model = run.once(Instructions)
+    by_real: dict[str, list[tuple[Place, Skill]]] = defaultdict(list)
+    for place, files in skills.places(model):
+        found = skills.found_in(model, place, files)
+        read = []
+        for path in found:
+            try:
+                read += [] if run.excluded(path) else [skills.read(model, place, path)]
+            except Unreadable as error:
+                yield unreadable(error)
+        for skill in skills.with_clashes(place, read):
+            by_real[skill.real].append((place, skill))
+        if place.is_own and place.shelf.kind == "skill":
+            yield from _misplaced(model, place, files, found)
+    for readings in by_real.values():
+        yield from _flaws(readings)
+    yield from each((readings[0] for readings in by_real.values()), partial(_links, run, model))
+    yield from _listing(
+        run, model, {p.tool for each in by_real.values() for p, _ in each if p.is_own}
+    )
+
+
+def _flaws(readings: list[tuple[Place, Skill]]) -> Iterator[Finding]:
+    """One for a file: that of its own tool, or else that of another."""
+    flawed = [(place, skill, skill.flaw) for place, skill in readings if skill.flaw]
+    for place, skill, flaw in sorted(flawed, key=lambda each: not each[0].is_own)[:1]:
+        code = flaw.code if place.is_own else "not-portable"
+        message = f"{place.title} {flaw.effect}: {flaw.cause}"
+        yield Finding(code, skill.real, message, flaw.hint, flaw.line, 1, related=(skill.path,))
+
+
+def _misplaced(
+    model: Instructions, place: Place, files: list[str], found: list[str]
+) -> Iterator[Finding]:
+    taken = set(map(paths.parent, found))
+    for path in (path for path in files if taken.isdisjoint(paths.ancestors(path))):
+        folder, name = paths.parent(path), paths.name(path)
+        is_flat = folder == place.folder and name.endswith(".md")
+        if is_flat and not skills.is_about_the_folder(path):
+            fields = model.frontmatter(path, place.shelf.reader).fields
+            own = name.removesuffix(".md") if "description" in fields else ""
+        else:
+            own = paths.name(folder) if name.lower() == SKILL.lower() else ""
+        if own and model.tree.file(path):
+            message = f"{place.title} does not look for a skill here, or by this name"
+            hint = f"move it to {place.folder}/{own}/{SKILL}"
+            if hint.endswith(path):
+                message, hint = f"{place.title} skips a linked {SKILL}", "link the folder instead"
+            yield Finding("misplaced-skill", path, message, hint)
+
+
+def _links(run: Run, model: Instructions, reading: tuple[Place, Skill]) -> Iterator[Finding]:
+    place, skill = reading
+    # An agent works from the folder that holds `.claude`, so a link from there serves it too.
+    file = Loaded(paths.child(place.home, SKILL), skill.real)
+    for dead in dead_paths.dead_links(model, run.change, file):
+        message = f"the link to {dead.written} is dead: {dead.target} does not exist"
+        hint = f"did you mean {dead.likely}?" if dead.likely else "correct the link, or remove it"
+        where = model.document(skill.real).lines.place(dead.offset)
+        yield Finding("dead-link", skill.real, message, hint, *where, keys=(dead.target,))
+
+
+def _listing(run: Run, model: Instructions, tools: set[str]) -> Iterator[Finding]:
+    cap = run.settings[Options].listing_max_bytes
+    for tool in sorted(tools):
+        sizes = skills.listing(model, tool)
+        if exceeds(total := sum(sizes.values()), cap):
+            top = sorted(sizes, key=lambda path: -sizes[path])[:3]
+            subject = f"the list of {count(len(sizes), 'skill')} that {TOOLS[tool].title} loads has"
+            hint = f"remove some, or shorten descriptions; the longest are in {listing(top)}"
+            finding = over_cap("listing-too-large", min(sizes), subject, total, cap, "byte", hint)
+            yield finding._replace(keys=(tool,), folder="", related=tuple(sizes))
+
+
+def applies(run: Run) -> Iterator[Setup]:
+    model = run.once(Instructions)
+    found = (
+        p for place, files in skills.places(model) for p in skills.found_in(model, place, files)
+    )
+    if reals := set(map(run.tree.followed, found)):
+        yield Setup(
+            count(len(reals), "skill, subagent or command", "skills, subagents or commands")
+        )
+
+
+CODES = {
+    "bad-frontmatter": Code(
+        "error",
+        cause="The folder's own tool drops the file, or loses its description or a part of that",
+        mend="Write the line that the hint gives",
+        why="An agent picks a skill by its description, and no tool says that one did not load.",
+    ),
+    "duplicate-name": Code(
+        "error",
+        cause="Two files in one folder have the same name, and its own tool keeps only one",
+        mend="Rename one",
+        why="The other one is never offered.",
+    ),
+    "dead-link": Code(
+        "error",
+        cause="A relative Markdown link leads to nothing, from the file or from the root",
+        mend="Correct or remove it",
+        why="A skill keeps its detail behind links, so the agent goes on without those steps.",
+    ),
+    "not-portable": Code(
+        "warning",
+        cause="Another tool that reads the folder drops the file, or cuts its description",
+        mend="Write the line that the hint gives",
+        why="The skill works for a part of the team only.",
+    ),
+    "misplaced-skill": Code(
+        "warning",
+        cause="A `skill.md`, a flat file, or a folder in a group where the tool does not look",
+        mend="Move it to `<name>/SKILL.md`",
+        why="The tool never finds it.",
+    ),
+    "listing-too-large": Code(
+        "warning",
+        cause="The names and descriptions that one tool lists at launch are over the cap",
+        mend="Remove skills, or shorten their descriptions",
+        why="The list loads in every session, and past their own limits tools drop descriptions.",
+    ),
+}
+
+GATE = Gate(
+    id="agent-skills",
+    summary="Find skills, subagents and commands that their tool drops, and dead links in them.",
+    example="agent-skills --listing-max-bytes 24000",
+    codes=CODES,
+    applies=applies,
+    check=check,
+    options=Options,
+    is_opt_in=True,
+)

@@ -1,0 +1,26 @@
+"""Writing symbolic links."""
+
+import os
+
+from context_gates.repository.tree import Tree
+from context_gates.repository.worktree import crosses_link
+from context_gates.text import paths
+from context_gates.text.errors import Unreadable
+
+
+def create(tree: Tree, path: str, target: str) -> bool:
+    """False if this very link is there already, and FileExistsError if anything else is."""
+    native = paths.on_disk(tree.root, path)
+    if crosses_link(tree.root, paths.parent(path)):
+        raise Unreadable(path, "it lies behind a link", "create it by hand")
+    if os.path.islink(native) and os.readlink(native) == target:
+        return False
+    try:
+        os.makedirs(os.path.dirname(native), exist_ok=True)
+        os.symlink(target, native)
+    except FileExistsError:
+        raise
+    except OSError as error:
+        reason = f"the link could not be made: {error.strerror}"
+        raise Unreadable(path, reason, 'on Windows, use style = "import"') from None
+    return True
