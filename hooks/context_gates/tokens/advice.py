@@ -19,6 +19,7 @@ _ROLES = {
     **dict.fromkeys(("icon", "fill"), "icon"),
     "shadow": "shadow",
 }
+_OTHER_THEME = "not in the theme that holds here"
 
 
 class Advice(NamedTuple):
@@ -68,7 +69,7 @@ class Adviser:
         differs = match.value.color.opacity != literal.color.opacity
         if spelling.is_in_language(match.name, literal.fragment.syntax):
             data |= {"token": match.name, "layer": match.tier, "alpha_differs": differs}
-        notes = ["a primitive token"] if spelled and match.tier == "primitive" else []
+        notes = ["a primitive token"] if spelled and _standing(match) == "primitive" else []
         if match.only_in:
             themes = "theme" if len(match.only_in) == 1 else "themes"
             notes.append(f"it matches in the {listing(match.only_in, most=4)} {themes} only")
@@ -101,6 +102,7 @@ class Adviser:
             return (
                 offer.spelling is None,
                 not spelling.is_in_language(match.name, site.syntax),
+                offer.obstacle == _OTHER_THEME,
                 differs,
                 own.is_inline and not site.utility,
                 not (site.utility and own.utility),
@@ -122,7 +124,7 @@ class Adviser:
     def _offer(self, match: Match, literal: Literal, site: Site) -> _Offer:
         value = self._palette.value_under(match.name, literal.color, site.ways)
         if value is None:
-            return _Offer(match, None, "not in the theme that holds here")
+            return _Offer(match, None, _OTHER_THEME)
         match = match._replace(value=value)
         names = {each.name for each in value.through}
         if site.fallback_of in names:

@@ -39,4 +39,4 @@ def _misspelt(written: str, choices: list[str]) -> str | None:
     other = words(close or "")
     written_only = "".join(word for word in own if word not in other)
     close_only = "".join(word for word in other if word not in own)
-    return close if nearest(written_only, [close_only], cutoff=0.7) else None
+    return None if nearest(written_only, [close_only]) is None else close
