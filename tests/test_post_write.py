@@ -15,19 +15,25 @@ def repo(repo):
     )
 
 
-def advice(repo, name="a.css", **given):
-    event = {
-        "cwd": str(repo.path),
-        "tool_name": "Write" if "content" in given else "Edit",
-        "tool_input": {"file_path": str(repo.path / name), **given},
-    }
-    result = repo.run("post-write", cwd="..", stdin=json.dumps(event).encode())
+def answer(repo, **event):
+    stdin = json.dumps({"cwd": str(repo.path), **event}).encode()
+    result = repo.run("post-write", cwd="..", stdin=stdin)
     assert (result.code, result.err) == (0, "")
-    if not result.out:
+    return json.loads(result.out or "null")
+
+
+def advice(repo, name="a.css", original=None, **given):
+    found = answer(
+        repo,
+        tool_name="Write" if "content" in given else "Edit",
+        tool_input={"file_path": str(repo.path / name), **given},
+        tool_response={"originalFile": original},
+    )
+    if found is None:
         return None
-    [(key, answer)] = json.loads(result.out).items()
-    assert (key, answer["hookEventName"]) == ("hookSpecificOutput", "PostToolUse")
-    return answer["additionalContext"].splitlines()[1:]
+    [(key, told)] = found.items()
+    assert (key, told["hookEventName"]) == ("hookSpecificOutput", "PostToolUse")
+    return told["additionalContext"].splitlines()[1:]
 
 
 def test_five_distinct_literals_with_tokens_from_the_disk(repo):
@@ -71,3 +77,76 @@ def test_silence(repo, name, content, files):
 @pytest.mark.parametrize("stdin", [b"", b"\xff", b"[]", b'{"tool_name": "Bash", "tool_input": {}}'])
 def test_bad_input_is_no_error(repo, stdin):
     assert repo.run("post-write", stdin=stdin) == (0, "", "")
+
+
+def test_a_write_over_a_file_is_blamed_only_for_what_it_adds(repo):
+    assert advice(repo, content=f"{RED}\nb {{ top: 0 }}", original=RED) is None
+    [line] = advice(repo, content=f"{RED}\r\nb {{ color: #123 }}", original=f"{RED}\r\n")
+    assert line.startswith("- #123")
+
+
+def test_replace_all_is_not_blamed_for_colours_that_were_there(repo):
+    repo.write({"a.css": "a { color: #f00 } b { color: #f00 }"})
+    edit = {"old_string": "red", "new_string": "#f00", "replace_all": True}
+    assert len(advice(repo, **edit)) == 1
+    assert advice(repo, original="a { color: #f00 } b { fill: #f00 }", **edit) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "code"),
+    [
+        ("a.css", "a { color: var(--ds-rde) }", "unknown-token"),
+        ("Tag/Tag.spec.json", "{}", "schema-violation"),
+        ("AGENTS.md", "x" * 8_001, "too-many-bytes"),
+    ],
+    ids=range(3),
+)
+def test_other_faults_are_told_once(repo, name, content, code):
+    settings = '[tokens]\nfiles = ["t/*.css"]\nprefix = "ds"'
+    repo.write({SETTINGS: settings, "spec.schema.json": {"required": ["a"]}, name: content})
+    [line] = advice(repo, name, content=content)
+    assert f"[{code}]" in line
+    assert advice(repo, name, content=content, original=f"{content} ") is None
+
+
+def test_the_policy_and_the_subproject_are_those_of_the_hooks(repo):
+    assert advice(repo, content=f"{RED} /* context-gates: ignore raw-color -- a logo */") is None
+    repo.write({"app/.pre-commit-config.yaml": ""})
+    assert advice(repo, "app/a.css", content=RED) is None
+
+
+BEFORE = "a { color: #111 }\n"
+AFTER = "a { color: #111; fill: #f00 }\n"
+PATCH = f"*** Begin Patch\n*** Update File: a.css\n@@\n-{BEFORE}+{AFTER}*** End Patch\n"
+SWAP = {"path": "a.css", "old_str": "#111", "new_str": "#111; fill: #f00"}
+
+
+@pytest.mark.parametrize(
+    ("event", "key"),
+    [
+        ({"tool_name": "apply_patch", "tool_input": {"command": PATCH}}, "hookSpecificOutput"),
+        (
+            {
+                "hook_event_name": "AfterTool",
+                "tool_input": {"file_path": "a.css", "content": AFTER},
+                "tool_response": {"returnDisplay": {"originalContent": BEFORE}},
+            },
+            "hookSpecificOutput",
+        ),
+        ({"toolName": "edit", "toolArgs": SWAP}, "additionalContext"),
+        ({"toolName": "edit", "toolArgs": json.dumps(SWAP)}, "additionalContext"),
+        ({"toolName": "apply_patch", "toolArgs": PATCH}, "additionalContext"),
+        ({"hook_event_name": "postToolUse", "tool_input": SWAP}, "additional_context"),
+    ],
+)
+def test_the_events_of_other_tools(repo, event, key):
+    [(found, told)] = answer(repo.write({"a.css": AFTER}), **event).items()
+    assert found == key and "#f00: use var(--red)" in str(told) and "#111" not in str(told)
+
+
+def test_a_crash_is_silent_for_the_agent_but_not_for_these_tests(repo, monkeypatch):
+    monkeypatch.setattr("context_gates.tokens.scan.literals.find", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        advice(repo, content=RED)
+    monkeypatch.setenv("CONTEXT_GATES_TRACEBACK", "")
+    assert advice(repo, content=RED) is None

@@ -22,7 +22,7 @@ COMMANDS = {
     "guard": "fail once a frozen set can no longer be reproduced",
     "explain": "say why a finding code exists, and how to mend it",
     "risk": "print whether a component is interactive or display",
-    "post-write": "advise on raw colours, as a PostToolUse hook of Claude Code",
+    "post-write": "tell an agent what its edit has brought, as a hook of its tool",
 }
 
 

@@ -14,13 +14,15 @@ _COMMIT_VARIABLES = ("GIT_INDEX_FILE", "GIT_AUTHOR_DATE")
 
 
 class Diff:
-    """How the tree differs from one commit. With no commit, it differs in nothing."""
+    """How the tree differs from one commit. With no commit, `old` says how."""
 
-    def __init__(self, tree: Tree, commit: str | None) -> None:
+    def __init__(
+        self, tree: Tree, commit: str | None, old: Mapping[str, Entry | None] | None = None
+    ) -> None:
         self._tree = tree
         self._commit = commit
         #: For each path that is added, modified or deleted, what the commit has there.
-        self._old = _old_entries(tree, tree.repo, commit) if tree.repo and commit else {}
+        self._old = _old_entries(tree, tree.repo, commit) if tree.repo and commit else old or {}
         self.paths = frozenset(self._old)
         self.added = frozenset(path for path, was in self._old.items() if not was)
         self.deleted = frozenset(path for path in self.paths - self.added if path not in tree)

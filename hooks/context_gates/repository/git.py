@@ -73,7 +73,7 @@ class Repository:
         self.scratch: str | None = None
         self._running: dict[Command, subprocess.Popen[bytes]] = {}
         self.empty_tree = _EMPTY_TREES[object_format]
-        self.root = _project_root(folder, self._top)
+        self.root = project_root(folder, self._top)
         inner = paths.from_os(os.path.relpath(self.root, self._top))
         self.prefix = "" if inner == "." else f"{inner}/"
 
@@ -301,7 +301,7 @@ class Repository:
         return helper.stdout
 
 
-def _project_root(folder: str, top: str) -> str:
+def project_root(folder: str, top: str) -> str:
     """prek runs a subproject's hooks in that subproject, which has its own configuration."""
     while len(folder) > len(top):
         if any(os.path.isfile(os.path.join(folder, marker)) for marker in PROJECT_MARKERS):
