@@ -20,6 +20,7 @@ import context_gates
 #: As pre-commit runs hooks.
 ENVIRONMENT = {**os.environ, "PRE_COMMIT": "1"}
 MEMORY_TARGET_MB = 200
+PROJECT = Path(__file__).resolve().parent.parent
 
 
 class Command(NamedTuple):
@@ -43,10 +44,30 @@ def commits(scratch: Path) -> Iterator[Case]:
     repos.commit(repo, {**files, **repos.filler(499 - len(files)), "app.css": sheet})
     repos.stage(repo, {"app.css": sheet + f".new {{ color: {repos.hex_color(7)}; }}\n"})
     peer = Command(repo, ["check-added-large-files", "app.css"])
+    repos.commit(skilled := scratch / "skills", {**repos.skills(50), **repos.filler(450)})
     for hook in ("claude-md-size", "agents-md-sibling", "no-claude-rules"):
         yield Case(hook, Command(repo, [hook]), peer, 1.6)
+    yield Case("agent-skills, 50 skills", Command(skilled, ["agent-skills"]), peer, 1.6)
     yield Case("spec-json, no spec touched", Command(repo, ["spec-json", "app.css"]), peer, 1.8)
     yield Case("raw-colors, one style sheet", Command(repo, ["raw-colors", "app.css"]), peer, 1.8)
+    contrast = Command(repo, ["token-contrast", "app.css"])
+    yield Case("token-contrast, no token touched", contrast, peer, 1.8)
+
+
+def runner(scratch: Path) -> Iterator[Case]:
+    """The `context-gates` hook of the last commit, installed and run by pre-commit."""
+    ENVIRONMENT["PRE_COMMIT_HOME"] = str(scratch / "cache")
+
+    def project(name: str, hook: str, files: repos.Files, change: repos.Files) -> Command:
+        repos.commit(scratch / name, {**files, **repos.hook_config(PROJECT, hook)})
+        repos.stage(scratch / name, change)
+        return Command(scratch / name, ["pre-commit", "run"])
+
+    clean, in_debt = repos.design_system(), repos.design_system(in_debt=True)
+    idle = project("idle", "raw-colors", clean, {"notes.txt": "The hook has no file to check.\n"})
+    for title, files, target in (("", clean, 1.7), (", `only-new` and debt", in_debt, 2.0)):
+        ours = project(str(target), "context-gates", files, repos.component_edit(files))
+        yield Case(f"pre-commit, the one hook{title}", ours, idle, target)
 
 
 def specs(scratch: Path) -> Iterator[Case]:
@@ -74,10 +95,21 @@ def scale(scratch: Path) -> Iterator[Case]:
         repos.commit(repo, {**files, **repos.filler(pairs * 100 - len(files))})
         return Command(repo, ["context-gates", "check"])
 
+    def commit(count: int, words: list[str]) -> Command:
+        repo, files = scratch / f"commit-{count}", repos.design_system()
+        if not repo.exists():
+            repos.commit(repo, {**files, **repos.filler(count - len(files))})
+            repos.stage(repo, repos.component_edit(files))
+        return Command(repo, words)
+
     yield Case("check, 100,000 files", check(1_000), check(100), 10, is_slow=True)
+    ours, index = (
+        commit(100_000, words) for words in (["context-gates", "commit"], ["frozen-files"])
+    )
+    yield Case("a commit, 100,000 files", ours, index, 2, is_slow=True)
 
 
-SUITES: tuple[Callable[[Path], Iterator[Case]], ...] = (commits, specs, colors, scale)
+SUITES: tuple[Callable[[Path], Iterator[Case]], ...] = (commits, runner, specs, colors, scale)
 
 
 def timed(command: Command) -> float:

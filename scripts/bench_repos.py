@@ -8,7 +8,15 @@ from pathlib import Path
 Files = dict[str, str]
 
 WORDS = ["build", "check", "test", "change", "branch", "review", "token", "folder", "render"]
-TOKENS = '[tokens]\nfiles = ["tokens.json"]\nprefix = "ds"\n'
+TOKENS = """[tokens]
+files = ["tokens.json"]
+prefix = "ds"
+
+[[token-contrast.pairs]]
+foreground = "color.text.t1"
+background = "color.text.t240"
+min = 4.5
+"""
 
 
 def commit(repo: Path, files: Files) -> None:
@@ -129,3 +137,45 @@ def sources() -> Files:
             )
         files[f"src/c{index}.tsx"] = text
     return files
+
+
+def skills(count: int) -> Files:
+    rng = random.Random(4)
+    return {
+        f".claude/skills/s{index}/SKILL.md": (
+            f"---\nname: s{index}\ndescription: {sentence(rng, 30)}\n---\n{prose(rng, 4_000)}"
+        )
+        for index in range(count)
+    }
+
+
+def design_system(*, in_debt: bool = False) -> Files:
+    """About 400 files: a 20 KB CLAUDE.md, 2 pairs, 14 skills, 27 components and 500 tokens."""
+    rng = random.Random(5)
+    files = {**instructions(2), **skills(14), **specs(27), **tokens(), **filler(300)}
+    for index in range(27):
+        stem = f"components/C{index}/C{index}"
+        files[f"{stem}.module.css"] = stylesheet(rng, 2_000, 2 if in_debt else 0)
+        files[f"{stem}.tsx"] = f"export const C{index} = () => <p>{sentence(rng, 200)}</p>;\n"
+    if in_debt:
+        files[".context-gates.toml"] = "only-new = true\n" + TOKENS
+        files[".claude/rules/old.md"] = prose(rng, 7_000)
+        files["packages/old/AGENTS.md"] = "[gone](gone.md)\n\n" + prose(rng, 17_000)
+        files["components/C1/C1.module.css"] += "a { color: var(--ds-color-gone); }\n"
+    return files
+
+
+def component_edit(files: Files) -> Files:
+    """A typical commit: a component's style sheet and script, and a new file beside them."""
+    sheet, script = "components/C1/C1.module.css", "components/C1/C1.tsx"
+    return {
+        sheet: files[sheet] + ".new { color: var(--ds-color-text-t2); }\n",
+        script: files[script] + "export const isNew = true;\n",
+        "components/C1/helper.ts": "export const one = 1;\n",
+    }
+
+
+def hook_config(project: Path, hook: str) -> Files:
+    rev = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=project, text=True).strip()
+    entry = {"repo": str(project), "rev": rev, "hooks": [{"id": hook}]}
+    return {".pre-commit-config.yaml": json.dumps({"repos": [entry]})}
