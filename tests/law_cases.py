@@ -35,8 +35,9 @@ def specs(**more):
     ]
 
 
-def tokens(*names):
-    return {"color": {"$type": "color", **{name: {"$value": "#f00"} for name in names}}}
+def tokens(*names, blue="#001"):
+    values = {name: {"$value": blue if name == "blue" else "#f00"} for name in names}
+    return {"color": {"$type": "color", **values}}
 
 
 def settings(*extra, table=""):
@@ -64,6 +65,8 @@ POLICIES = [
     'spec-json.schemas = [{ files = ["data/*.json"], schema = "thing.schema" }]',
     'spec-json.exclude = ["ui/**"]',
     "token-refs.drift = true",
+    'token-contrast.pairs = [{ foreground = "color.red", background = "color.blue", min = 4.5 }]',
+    'overrides = [{ paths = ["src/**"], tokens = { files = ["data/tokens.json"] } }]',
     "claude-md-size.agents-max-bytes = 100",
 ]
 EXTENDS = 'extends = "config/base.toml"'
@@ -118,7 +121,13 @@ FILES = {
     "ui/tsconfig.spec.json": ["// c\n{}"],
     "data/box.json": specs(),
     "shared/a.ts": ["", Link("../src/use.css")],
-    "tokens/color.json": [tokens("red", "blue"), tokens("red"), tokens("blue"), "{"],
+    "tokens/color.json": [
+        tokens("red", "blue"),
+        tokens("red"),
+        tokens("blue"),
+        tokens("red", "blue", blue="#00f"),
+        "{",
+    ],
     "tokens/more.css": [":root { --ds-gap: 1px }", ":root {}", Link("../src/def.css")],
     "tokens/alias.json": [None, {"x": {"$value": "{color.blue}"}}, Link("../data/tokens.json")],
     "data/tokens.json": [{**FINE, **tokens("green", "blue")}, FINE],
