@@ -120,10 +120,12 @@ def test_variables_of_preprocessors(repo):
         ("a.scss", "@use '../t/vars' as v; a { --x: #111 }", "#{v.$ink}"),
         ("a.scss", "@use '../t/vars' as *; a { color: #11111180 }", "rgba($ink, 0.5)"),
         ("a.scss", "$ink: #111;", None),
+        ("a.scss", "a { color: darken(#333, 5%) }", None),
         ("a.less", "a { color: #22222280 }", "fade(@coal, 50%)"),
         ("a.css", "a { color: #111 }", None),
     ]
-    replacements(repo, {**SASS, "t/a.less": "@coal: #222;"}, cases)
+    live = ":root { --live: #333 } $live: var(--live);"
+    replacements(repo, {**SASS, "t/a.less": "@coal: #222;", "t/b.scss": live}, cases)
 
 
 def test_tailwind_4(repo):

@@ -186,6 +186,7 @@ def test_an_alias_to_nothing(repo, node):
 
 def test_aliases_that_lead_somewhere(repo):
     tokens = values(font={"size": 1}, a="{font.size}", b="{color.text.subtle.value}")
+    tokens |= {"global": values(red="#f00"), "light": values(fg="{red}")}
     tokens["c"] = {"$value": "#111", "$description": "not {this}"}
     tokens |= {"d": {"$ref": "#/a"}, "e": {"$ref": "#/d"}, "f": {"$value": "{e}"}}
     assert repo.stage({"tokens/b.json": tokens}).codes(GATE) == []
@@ -317,6 +318,12 @@ def test_each_app_is_judged_by_its_own_tokens(repo):
     assert repo.commit({SETTINGS: scopes, **reads, **both}).codes(GATE) == []
     repo.stage({"b.css": ":root { --c-y: 1 }"})
     assert repo.codes(GATE, "b.css", PRE_COMMIT="1") == [("unknown-token", "b/x.css")]
+
+
+def test_a_shared_token_file_is_judged_with_the_tokens_that_it_is_listed_with(repo):
+    scope = '[[overrides]]\npaths = ["app/**"]\ntokens = { files = ["lib/*.css"] }'
+    files = {"lib/a.css": ":root { --a: 1 }", "lib/b.css": ":root { --b: var(--a) var(--gone) }"}
+    assert messages(unprefixed(repo, files, scope), "unknown-token") == ["--gone is not a token"]
 
 
 def test_drift_sees_what_the_script_reads(repo):

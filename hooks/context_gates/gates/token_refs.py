@@ -41,13 +41,14 @@ def check(run: Run) -> Iterator[Finding]:
     # The old tree is asked only about the files that have a finding today.
     is_whole = run.names is None or (not run.is_census and _may_break_others(run))
     paths = sorted(run.tree if is_whole else run.names or ())
-    by_scope: dict[Sources | None, list[str]] = defaultdict(list, {scope: [] for scope in every})
+    by_scope: dict[Sources, list[str]] = defaultdict(list, {scope: [] for scope in every})
     for path in paths:
         if _is_source(run, path) or _is_spec(run, path):
-            by_scope[scopes.at(run, path)].append(path)
+            for scope in scopes.judging(run, path):
+                by_scope[scope].append(path)
     found: dict[object, Finding] = {}
     for scope, files in by_scope.items():
-        for f in _in_scope(run, scope, files) if scope else ():
+        for f in _in_scope(run, scope, files):
             found.setdefault((f.code, f.path, f.line, f.column, f.keys), f)  # scopes share files
     yield from found.values()
     if any(options.drift for options in run.settings.every(Options)):

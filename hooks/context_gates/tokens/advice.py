@@ -42,12 +42,9 @@ class Adviser:
         self._palette = palette
         self._catalog = palette.catalog
         self._surroundings = Surroundings(text)
-        is_there = (
-            "://" in docs or tree.file(page := docs.partition("#")[0]) or page in tree.folders
-        )
         #: Where the tokens can be looked up.
         self.docs = (
-            docs if docs and is_there else listing(palette.catalog.sources.patterns, "or", 3)
+            docs if _exists(tree, docs) else listing(self._catalog.sources.patterns, "or", 3)
         )
         self._best: dict[object, _Offer] = {}
 
@@ -94,6 +91,7 @@ class Adviser:
 
     def _choose(self, literal: Literal) -> _Offer:
         site, role = self._surroundings.site(literal), _role_of_target(literal.target)
+        site = site._replace(ways=self._palette.themes.telling(site.ways))
 
         def rank(offer: _Offer) -> tuple[int, ...]:
             match = offer.match
@@ -139,6 +137,11 @@ class Adviser:
         if value.through[0].form == "json" and not self._catalog.has_css_name(match.name):
             return _Offer(match, None, "its CSS name is not known without [tokens] prefix")
         return _Offer(match, None, "it may not work here")
+
+
+def _exists(tree: Tree, docs: str) -> bool:
+    page = docs.partition("#")[0].rstrip("/")
+    return "://" in docs or bool(tree.file(page) or (page and "." not in page and tree.under(page)))
 
 
 def _standing(match: Match) -> Tier:

@@ -23,8 +23,8 @@ def dangling(catalog: Catalog, guesses: Guesses) -> Iterator[Finding]:
 
 
 def _exists(catalog: Catalog, alias: Alias) -> bool:
-    """It may also name a part of a composite token."""
-    if alias.name in catalog:
+    """It may also name a part of a composite, or leave out `global`, Tokens Studio's first set."""
+    if alias.name in catalog or f"global.{alias.written}" in catalog.names_by_path:
         return True
     holder = catalog.name_of(alias.written.rpartition(".")[0].removesuffix(".value"))
     return any(not each.value for each in catalog.by_name.get(holder or "", ()))

@@ -121,6 +121,10 @@ class Catalog:
         is_variant = rank >= 0 and layers[rank].variants
         shared = len(paths.common_folder([paths.parent(each) for each in self.sources.files]))
         named = theme_of(*() if is_variant else path[shared:].rpartition(".")[0].split("/"))
+        named = named if len(self.sources.files) > 1 else named & SCHEMES
+        if not named and rank < 0:
+            yield from self.files[path].definitions
+            return
         for each in self.files[path].definitions:
             has_scheme = not SCHEMES.isdisjoint(each.labels | each.theme)
             yield each._replace(
@@ -154,6 +158,9 @@ def _effective(definitions: list[Definition]) -> list[Definition]:
 
 def _themed(definitions: list[Definition], base: Theme) -> list[Definition]:
     """Keep of the labels only what tells a value from those that it competes with."""
+
+    if len(definitions) == 1 and not base and definitions[0].labels <= definitions[0].theme:
+        return definitions
 
     def field(each: Definition) -> object:
         return each.form, each.rank, each.theme, each.labels & DARK

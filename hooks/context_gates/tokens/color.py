@@ -39,12 +39,11 @@ class Color(NamedTuple):
 
     @property
     def shade(self) -> Shade:
-        clipped = spaces.clip(self.rgb)
-        if clipped != list(self.rgb):
+        if min(self.rgb) < 0 or max(self.rgb) > 1:
             linear = spaces.convert(self.rgb, "srgb", "srgb-linear")
-            if min(linear) < -_GAMUT_MARGIN or max(linear) > 1 + _GAMUT_MARGIN:
-                return tuple(map(byte, self.rgb))
-        return tuple(map(byte, clipped))
+            if min(linear) >= -_GAMUT_MARGIN and max(linear) <= 1 + _GAMUT_MARGIN:
+                return tuple(map(byte, spaces.clip(self.rgb)))
+        return tuple(map(byte, self.rgb))
 
     @property
     def opacity(self) -> int | None:

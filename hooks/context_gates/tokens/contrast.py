@@ -87,8 +87,8 @@ class Contrast:
         """Variants that hold no colour, such as sizes by device, are no part of a combination."""
 
         def is_color(own: Definition) -> bool:
-            first = next(self._themes.combinations(self._catalog.closure([own.name])))
-            return bool(own.is_color or self._resolver.value(own.name, first.theme))
+            first = islice(self._themes.combinations(self._catalog.closure([own.name])), 1)
+            return own.is_color or any(self._resolver.value(own.name, c.theme) for c in first)
 
         def has_colors(axis: Axis) -> bool:
             files = [self._catalog.files[choice.file] for choice in axis if choice.file]

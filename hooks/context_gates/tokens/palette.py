@@ -32,7 +32,7 @@ class Match(NamedTuple):
 class Palette:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
-        self._themes = Themes(catalog)
+        self.themes = Themes(catalog)
         self._resolver = Resolver(catalog, limits.ALIAS_HOPS)
         self._matches: dict[Color, list[Match]] = {}
         self._values: dict[str, _Values] = {}
@@ -41,9 +41,11 @@ class Palette:
         self._holders: dict[Shade | None, list[str]] = defaultdict(list)
         self._users: dict[str, list[str]] = defaultdict(list)
         for each in catalog.definitions:
-            for written in () if each.is_color is False else (each.value, each.hex):
-                if (parsed := color.parse(written)) or "," in written or " " in written:
-                    self._holders[parsed.shade if parsed else None].append(each.name)
+            for written in () if each.is_color is False else filter(None, (each.value, each.hex)):
+                if parsed := None if written.startswith("var(") else color.parse(written):
+                    self._holders[parsed.shade].append(each.name)
+                elif "," in written or " " in written:  # computed, or channels: it may be anything
+                    self._holders[None].append(each.name)
             for name in each.references:
                 self._users[name].append(each.name)
 
@@ -60,7 +62,7 @@ class Palette:
     def value_under(self, name: str, wanted: Color, ways: Sequence[Conditions]) -> Value | None:
         """The token's value, if it is this colour in every theme that the selectors leave open."""
         definitions = self.catalog.closure([name])
-        themes = (theme for way in ways for theme in self._themes.at(way, definitions))
+        themes = (theme for way in ways for theme in self.themes.at(way, definitions))
         values = [self._value(name, theme) for theme in islice(themes, MOST_COMBINATIONS + 1)]
         opacities = {each.color.opacity if each and _has(each, wanted) else None for each in values}
         is_sure = len(opacities) == 1 and None not in opacities and len(values) <= MOST_COMBINATIONS
@@ -74,7 +76,7 @@ class Palette:
     def _match(self, name: str, wanted: Color) -> Iterator[Match]:
         if name not in self._values:
             usable = self.catalog.deprecation(name) is None
-            every = self._themes.combinations(self.catalog.closure([name])) if usable else ()
+            every = self.themes.combinations(self.catalog.closure([name])) if usable else ()
             combinations = islice(every, MOST_COMBINATIONS)
             self._values[name] = [(each, self._value(name, each.theme)) for each in combinations]
         values = self._values[name]

@@ -72,9 +72,9 @@ class Resolver:
     def _expanded(
         self, text: str, theme: Theme, way: tuple[Definition, ...], through: list[Definition]
     ) -> str:
-        def replace(found: re.Match[str]) -> str:
+        def follow(name: str, fallback: str | None = None) -> str:
             # One that names itself builds on the value beneath it, as a later Sass variable does.
-            named = self._catalog.by_name.get(found[1] or found[3], ())
+            named = self._catalog.by_name.get(name, ())
             others = [each for each in named if not any(each is step for step in way)]
             target = pick(others, theme)
             if target is None and len(others) == 1 and others[0].form != "css":
@@ -84,13 +84,17 @@ class Resolver:
             if target:
                 through.append(target)
                 return self._expanded(target.value, theme, (*way, target), through)
-            if found[2] is None or len(others) < len(named):
+            if fallback is None or len(others) < len(named):
                 raise _NoValue
-            return self._expanded(found[2].strip(), theme, way, through)
+            return self._expanded(fallback.strip(), theme, way, through)
 
         if len(text) > _LONGEST_VALUE:
             raise _NoValue
-        return text if text.startswith("#") else re.sub(_ALIAS, replace, text)
+        if text.startswith("#"):
+            return text
+        if text.startswith("var(") and text[4:-1] in self._catalog.by_name:
+            return follow(text[4:-1])
+        return re.sub(_ALIAS, lambda found: follow(found[1] or found[3], found[2]), text)
 
     @cached_property
     def _wrappers(self) -> dict[str, str]:

@@ -27,6 +27,14 @@ def at(run: Run, path: str) -> Sources | None:
     return _find(run, run.settings.at(path)[Tokens])
 
 
+def judging(run: Run, path: str) -> list[Sources]:
+    """The scope at a path. A token file that apps share is judged in each scope that lists it."""
+    own = at(run, path)
+    if own and path in own.files:
+        return [own]
+    return [scope for scope in every(run) if path in scope.files] or [*filter(None, [own])]
+
+
 def _find(run: Run, settings: Tokens) -> Sources | None:
     def find() -> Sources | None:
         with suppress(Inactive):

@@ -43,9 +43,13 @@ def spell(
     name = value.through[0].name
     definitions = catalog.by_name[name]
     ways = [*(found for each in definitions for found in _as_class(each, percent, site))]
+    # What leads to a custom property has no colour until it is in the browser.
+    is_late = any(each.name.startswith("--") for each in value.through)
+    if is_late and not site.takes_var:
+        return None
     if name[0] in "$@":
-        ways += _as_variable(value, percent, site, namespaces)
-    elif site.takes_var and catalog.has_css_name(name):
+        ways += () if is_late and percent else _as_variable(value, percent, site, namespaces)
+    elif catalog.has_css_name(name):
         ways += [_fitted(_as_property(catalog, value, percent), site)]
     else:
         ways += (found for each in definitions for found in _as_path(each, value, percent, site))
@@ -108,9 +112,7 @@ def _as_path(
     if own.form == "tailwind" and site.takes_var and is_processed:
         plain = f"theme({own.path})" if site.in_class else f"theme('{own.path}')"
         yield _fitted(_faded(plain, percent), site)
-    needs_css = any(each.form == "css" for each in value.through)
-    works = percent is None and (site.takes_var or not needs_css)
-    if own.form == "script" and site.expression and works:
+    if own.form == "script" and site.expression and percent is None:
         root, *keys = own.path.split(".")
         steps = (f".{k}" if k.isidentifier() else f"['{k}']" for k in keys)
         path = root + re.sub(r"\['([1-9]\d*|0)'\]", r"[\1]", "".join(steps))

@@ -97,8 +97,12 @@ class Themes:
         ]
         themes = (_theme((*choices, _choice(words))) for choices in product(*axes))
         yield from (theme - LIGHT if theme >= SCHEMES else theme for theme in themes)
-        if DARK - words and any(theme_of(blocks.label(each)) == DARK for each in conditions):
+        if DARK - words and any(map(_is_dark, conditions)):
             yield from self.at((*conditions, "@dark"), definitions)  # which may go along with ours
+
+    def telling(self, ways: Iterable[blocks.Conditions]) -> tuple[blocks.Conditions, ...]:
+        """Without the conditions that say nothing of the theme, as most classes do not."""
+        return tuple(tuple(c for c in way if self._words(c) or _is_dark(c)) for way in ways)
 
     def _words(self, condition: str) -> Theme:
         """`.dark` turns a theme on if the tokens stand under it, or do not say what does."""
@@ -118,6 +122,10 @@ class Themes:
     @cached_property
     def _has_dark(self) -> bool:
         return any(each.theme >= DARK for each in self._definitions)
+
+
+def _is_dark(condition: str) -> bool:
+    return theme_of(blocks.label(condition)) == DARK
 
 
 def _variant(path: str) -> Choice:

@@ -62,7 +62,7 @@ class Misuse:
     def find(self, text: str) -> dict[int, tuple[str, str]]:
         """A message and a hint, by the offset of the token's name. Comments are not left out."""
         found = {}
-        for use in re.finditer(_AS_CHANNELS, text) if re.search(r"[abchl]\(\s*var", text) else ():
+        for use in re.finditer(_AS_CHANNELS, text) if re.search(r"\(\s*var\(", text) else ():
             function, name = use.groups()
             if "" in self._wrappers(name):
                 message = f"{function}(var({name})) is invalid, as {name} is a whole colour"

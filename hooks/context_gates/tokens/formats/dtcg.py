@@ -85,7 +85,7 @@ class Reader:
         given = node[key] if key in node else {"$ref": node["$ref"]}
         for mode, value in (_modes(node) or {"": given}).items():
             css, fallback = self._css(value, 0)
-            aliases = tuple(self._aliases(value, at))
+            aliases = () if value == css else tuple(self._aliases(value, at))
             if modifier:
                 css, fallback = _modified(css, modifier, lambda part: self._css(part, 0)[0]), ""
                 aliases += tuple(self._aliases(modifier, (*scope.keys, *_MODIFIER)))
@@ -115,6 +115,8 @@ class Reader:
 
     def _name(self, written: str) -> str:
         """`{color.red.value}` is Style Dictionary's old way to name `color.red`."""
+        if not written.endswith("value"):
+            return css_name(written, self._source.prefix)
         is_member = written.endswith(".value") and isinstance(self._at(written.split(".")), dict)
         path = written if is_member else written.removesuffix(".value").removesuffix(".$value")
         return css_name(path, self._source.prefix)
@@ -123,7 +125,9 @@ class Reader:
         """A value as CSS, and its hex fallback."""
         if isinstance(value, (str, int, float)):
             text = with_fade(str(value).strip())
-            return _ALIAS.sub(lambda found: f"var({self._name(found[1])})", text), ""
+            if "{" in text:
+                text = _ALIAS.sub(lambda found: f"var({self._name(found[1])})", text)
+            return text, ""
         if not isinstance(value, dict) or hops > limits.ALIAS_HOPS:
             return "", ""
         if isinstance(value.get("$ref"), str):

@@ -16,10 +16,9 @@ _MARKUP = kinds.suffixes({syntax: syntax for syntax in ("html", "vue", "svelte",
 LANGUAGES = STYLESHEETS | SCRIPTS | _MARKUP
 
 _MINIFIED_NAME = re.compile(r"[.-]min\.\w+$")
-_TEST = (
-    r"(?:^|/)(?:tests?|__(?:tests?|mocks|fixtures)__|e2e|stories|\.storybook)/"
-    r"|\.(?:test|spec|cy|stor(?:y|ies))\.[^/]*$"
-)
+_TEST_FOLDERS = {"test", "tests", "__tests__", "__mocks__", "__fixtures__", "e2e"}
+_TEST_FOLDERS |= {"stories", ".storybook"}
+_TEST_MARKS = {"test", "spec", "cy", "story", "stories"}
 _MINIFIED_LINE = 1_000
 
 
@@ -45,7 +44,10 @@ def read_or_empty(tree: Tree, path: str | None) -> str:
 
 
 def is_test_or_story(path: str) -> bool:
-    return re.search(_TEST, path) is not None
+    *folders, name = path.split("/")
+    return bool(
+        _TEST_FOLDERS.intersection(folders) or _TEST_MARKS.intersection(name.split(".")[1:-1])
+    )
 
 
 def has_minified_name(path: str) -> bool:

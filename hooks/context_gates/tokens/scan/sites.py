@@ -13,7 +13,7 @@ from context_gates.tokens.scan.literals import Literal
 # Any other function is a preprocessor's, which needs the colour while it builds.
 _CSS_FUNCTIONS = r"var|env|color-mix|light-dark|drop-shadow|[\w-]*gradient"
 _CLASS_START = r"(?P<variants>[^\s\"'`]*?)(?P<open>(?:(?P<utility>\w[\w-]*)-\[|\[[\w-]+:)[^\s\]]*)"
-_NO_BROWSER = r"""["'](?:react-native|@react-pdf/|@react-email/)"""
+_NO_BROWSER = ("react-native", "@react-pdf/", "@react-email/")
 _REACH = 2_000
 
 
@@ -46,25 +46,29 @@ class Surroundings:
     @cached_property
     def own_names(self) -> set[str]:
         """What the file sets itself may have another value here than the token has."""
-        return uses.defined(self._text) | set(re.findall(r"(?m)^\s*([$@][\w-]+)\s*:", self._text))
+        has_variables = "$" in self._text or "@" in self._text
+        variables = re.findall(r"(?m)^[ \t]*([$@][\w-]+) *:", self._text) if has_variables else ()
+        return uses.defined(self._text).union(variables)
 
     @cached_property
     def namespaces(self) -> dict[str, str]:
         """For each Sass module that the file loads, what goes before its variables."""
+        if "@use" not in self._text:
+            return {}
         found = re.findall(r"""@use\s+["']([^"']+)["'](?:\s+as\s+([\w*-]+))?""", self._text)
         named = {module_name(url): alias or module_name(url) for url, alias in found}
         return {module: "" if alias == "*" else f"{alias}." for module, alias in named.items()}
 
     @cached_property
     def _is_for_browser(self) -> bool:
-        return not re.search(_NO_BROWSER, self._text)
+        return not any(package in self._text for package in _NO_BROWSER)
 
     @cached_property
     def _drawings(self) -> list[tuple[int, int, int]]:
-        found, lines = (
-            re.finditer(r"(?s)<[sS]vg\b.*?(?:</[sS]vg>|\Z)", self._text),
-            Lines(self._text),
-        )
+        if "<svg" not in self._text.lower():
+            return []
+        found = re.finditer(r"(?s)<[sS]vg\b.*?(?:</[sS]vg>|\Z)", self._text)
+        lines = Lines(self._text)
         return [(*each.span(), lines.place(each.start())[0]) for each in found]
 
     def drawing(self, literal: Literal) -> int | None:
@@ -130,6 +134,8 @@ def _last_word(text: str) -> str:
 
 
 def _in_functions(site: Site, before: str) -> Site:
+    if "(" not in before:
+        return site
     calls: list[re.Match[str]] = []
     for mark in re.finditer(r"(?<![\w$.-])([\w$.-]*)\((?:\s*(--[\w-]+))?|\)", before):
         calls = calls[:-1] if mark[0] == ")" else [*calls, mark]

@@ -8,10 +8,11 @@ from context_gates.tokens.scan import css, languages
 # A name that is built at run time goes on with `$`, `#{` or a quote, and so does not match.
 VAR = re.compile(r"\((?<=[vV][aA][rR]\()\s*(--[\w-]*\w)\s*(?:[,)]|/\*)")
 
-_COMMENT = re.compile(r"/\*.*?\*/|/\*.*", re.DOTALL)
-_WHOLE_COMMENT = re.compile(r"(?<![^\s;{}])(?:/\*.*?(?:\*/|\Z)|//[^\n]*)", re.DOTALL)
+# These are compiled when first used, as most commits need none of them.
+_COMMENT = r"(?s)/\*.*?\*/|/\*.*"
+_WHOLE_COMMENT = r"(?s)(?<![^\s;{}])(?:/\*.*?(?:\*/|\Z)|//[^\n]*)"
 _FALLBACK = re.compile(r"\s*,")
-_DEFINITION = re.compile(
+_DEFINITION = (
     r"""(?<![\w-])(--[\w-]+)["'`]?(?: as \w+)?\]?\s*[:=]"""
     r"""|(?:@property\s+|setProperty\(\s*["'`]|[:=]\s*["'`](?=[\w-]+["'`]))(--[\w-]+)"""
 )
@@ -28,7 +29,7 @@ def read(path: str, text: str) -> Iterator[tuple[str, int]]:
         if fragment.is_stylesheet:
             code = css.mask(fragment.text, fragment.syntax)
         else:
-            code = _COMMENT.sub(css.blank, fragment.text)
+            code = re.sub(_COMMENT, css.blank, fragment.text)
         yield from ((found[1], fragment.offset + found.start(1)) for found in VAR.finditer(code))
 
 
@@ -41,10 +42,10 @@ def defined(text: str) -> set[str]:
 
     Of a name that is built at run time, such as `--size-${n}`, the start with its hyphen.
     """
-    if "--" not in text and "tailwindcss" not in text:
+    if text.count("--") == text.count("var(--") and "tailwindcss" not in text:
         return set()
-    code = _WHOLE_COMMENT.sub("", text)
-    found = {"".join(each) for each in (*_DEFINITION.findall(code), *re.findall(_BUILT, code))}
+    code = re.sub(_WHOLE_COMMENT, "", text)
+    found = {"".join(each) for each in (*re.findall(_DEFINITION, code), *re.findall(_BUILT, code))}
     return found | {TAILWIND_THEME} if re.search(_TAILWIND, code) else found
 
 
