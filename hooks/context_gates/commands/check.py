@@ -17,7 +17,7 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     request = parser.parse_request(every_gate, argv)
     # A note on every component would bury the faults, so notes go only to programs.
     for_programs = request.format not in ("text", "github")
-    verdict = judging.judge(PROGRAM, every_gate, request, notes=for_programs)
+    verdict = judging.judge(PROGRAM, gates.IDS, request, notes=for_programs)
 
     totals = Counter(finding.severity for finding in verdict.findings)
     summary = (

@@ -2,17 +2,24 @@
 
 import os
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from context_gates import gates
-from context_gates.commands import arguments, judging
+from context_gates.commands import judging
 from context_gates.commands.boundary import PROGRAM
+from context_gates.verdict.request import Request
+
+if TYPE_CHECKING:
+    from context_gates.commands.arguments import Parser
 
 EXAMPLE = "SKIP=raw-colors context-gates commit --only-new"
 
 
-def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
-    every_gate = gates.every()
-    request = parser.parse_request(every_gate, argv)._replace(under_runner=True)
+def run(parser: "Parser", argv: Sequence[str]) -> int:
+    return judge(parser.parse_request(gates.every(), argv))
+
+
+def judge(request: Request) -> int:
     skipped = {gate_id.strip() for gate_id in os.environ.get("SKIP", "").split(",")}
-    chosen = [gate for gate in every_gate if skipped.isdisjoint((gate.id, PROGRAM))]
-    return judging.exit_code(judging.judge(PROGRAM, chosen, request))
+    chosen = [each for each in gates.IDS if skipped.isdisjoint((each, PROGRAM))]
+    return judging.exit_code(judging.judge(PROGRAM, chosen, request._replace(under_runner=True)))

@@ -1,6 +1,5 @@
 """Runs one gate, as the console script that has its id."""
 
-import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -9,10 +8,9 @@ from types import SimpleNamespace
 
 from context_gates import gates
 from context_gates.commands import judging
-from context_gates.commands.boundary import describe, guarded
+from context_gates.commands.boundary import as_script, describe, guarded, has_no_flags
 from context_gates.text.errors import Inactive, UsageError
-from context_gates.verdict import console, output
-from context_gates.verdict.gate import Gate
+from context_gates.verdict import console
 from context_gates.verdict.request import Request
 
 
@@ -21,34 +19,32 @@ def main(gate_id: str, argv: Sequence[str]) -> int:
 
 
 def _run(gate_id: str, argv: Sequence[str]) -> int:
-    gate = gates.load(gate_id)
     under_runner = bool(os.environ.get("PRE_COMMIT"))
-    request = _request(gate, argv)._replace(hook=gate_id, under_runner=under_runner)
+    request = _request(gate_id, argv)._replace(hook=gate_id, under_runner=under_runner)
     try:
-        return judging.exit_code(judging.judge(gate_id, [gate], request))
+        return judging.exit_code(judging.judge(gate_id, [gate_id], request))
     except Exception as error:
-        is_excused = gate.is_advice or isinstance(error, Inactive)
+        is_excused = gates.load(gate_id).is_advice or isinstance(error, Inactive)
         if request.strict or not is_excused or isinstance(error, UsageError):
             raise
-        console.warn(gate.id, f"skipped: {describe(error)}")
+        from context_gates.verdict import output
+
+        console.warn(gate_id, f"skipped: {describe(error)}")
         output.show([], request.format)
         return 0
 
 
-def _request(gate: Gate, argv: Sequence[str]) -> Request:
-    if not any(argument.startswith("-") for argument in argv):
-        return Request(argv)  # the usual call, in which argparse would take a tenth of the time
+def _request(gate_id: str, argv: Sequence[str]) -> Request:
+    if has_no_flags(argv):
+        return Request(argv)
     from context_gates.commands.arguments import Parser
 
+    gate = gates.load(gate_id)
     return Parser(gate.id, gate.summary, gate.example).parse_request([gate], argv)
 
 
 def _script(gate_id: str) -> int:
-    # A hook lives for a moment. Looking for garbage, then and again at exit, only delays it.
-    gc.disable()
-    code = main(gate_id, sys.argv[1:])
-    gc.freeze()
-    return code
+    return as_script(partial(main, gate_id, sys.argv[1:]))
 
 
 #: The entry points that pyproject.toml names.

@@ -4,19 +4,17 @@ from collections.abc import Sequence
 
 from context_gates import gates
 from context_gates.repository.git import Repository
-from context_gates.verdict import console, newness, output, policy, session
-from context_gates.verdict.formats import Origin
-from context_gates.verdict.gate import Gate
-from context_gates.verdict.policy import Verdict
+from context_gates.verdict import console, judgement, session
+from context_gates.verdict.judgement import Verdict
 from context_gates.verdict.request import Request
 
 
-def judge(program: str, chosen: Sequence[Gate], request: Request, *, notes: bool = True) -> Verdict:
+def judge(program: str, ids: Sequence[str], request: Request, *, notes: bool = True) -> Verdict:
     with Repository() as repo:
-        if any(gate.picks_files for gate in chosen):
-            repo.start_diff()
+        session.prepare(repo, request)
+        chosen = [gates.load(gate_id) for gate_id in ids]  # while git works
         run = session.start(repo, request, gates.REGISTRY)
-        verdict = policy.judge(chosen, run, request)
+        verdict = judgement.judge(chosen, run, request)
         if request.hook in verdict.inactive:
             raise verdict.inactive[request.hook]
         run.remarks.extend(session.unstaged_remarks(repo, run))
@@ -25,7 +23,11 @@ def judge(program: str, chosen: Sequence[Gate], request: Request, *, notes: bool
             if verdict.left_out:
                 run.remarks.append("--fix left the old findings; add --no-baseline --no-only-new")
         shown = [finding for finding in verdict.findings if notes or finding.severity != "note"]
-        output.show(shown, request.format, Origin(repo.prefix, chosen, newness.contexts(run.tree)))
+        if shown or request.format != "text":
+            from context_gates.verdict import formats, newness, output
+
+            origin = formats.Origin(repo.prefix, chosen, newness.contexts(run.tree))
+            output.show(shown, request.format, origin)
     for remark in dict.fromkeys(run.remarks):
         console.warn(program, remark)
     return verdict

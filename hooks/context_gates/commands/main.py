@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import partial
 from importlib import import_module
 
-from context_gates.commands.arguments import Parser
-from context_gates.commands.boundary import PROGRAM, guarded
+from context_gates.commands.boundary import PROGRAM, as_script, guarded, has_no_flags
 from context_gates.text.words import nearest
+from context_gates.verdict.request import Request
 
 COMMANDS = {
     "init": "set the hooks up in this repository",
@@ -27,10 +27,18 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    return guarded(PROGRAM, partial(_dispatch, sys.argv[1:] if argv is None else argv))
+    if argv is None:
+        return as_script(partial(main, sys.argv[1:]))
+    return guarded(PROGRAM, partial(_dispatch, argv))
 
 
 def _dispatch(argv: Sequence[str]) -> int:
+    if "commit" in argv[:1] and has_no_flags(argv):
+        from context_gates.commands import commit
+
+        return commit.judge(Request(argv[1:]))
+    from context_gates.commands.arguments import Parser
+
     listed = "\n".join(f"  {name:<15}{summary}" for name, summary in COMMANDS.items())
     summary = f"Gates for repositories that coding agents work in.\n\ncommands:\n{listed}"
     parser = Parser(PROGRAM, summary, f"{PROGRAM} init")

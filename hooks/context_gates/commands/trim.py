@@ -34,7 +34,7 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     parser.add_dry_run()
     args = parser.parse_args(argv)
     with Repository() as repo:
-        run = session.start(repo, Request(worktree=True, writes=True), gates.REGISTRY)
+        run = session.start(repo, Request(worktree=True, writes=not args.dry_run), gates.REGISTRY)
         tree, logs = run.tree, config.memory(run.tree, run.settings).logs
         if not logs:
             raise Fault("there is no log to trim; describe one under [[memory.logs]]")

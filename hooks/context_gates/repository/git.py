@@ -116,10 +116,6 @@ class Repository:
         """What a commit would hold. Unlike `ls-files`, this leaves out `git add -N` entries."""
         return {found.path: found.new for found in self.diff(self.empty_tree) if found.new}
 
-    def committed(self, commit: str) -> dict[str, Entry]:
-        fields = self._fields("diff-tree", "-r", *self._raw_flags(), self.empty_tree, commit)
-        return {found.path: found.new for found in _differences(fields) if found.new}
-
     def diff(self, commit: str, *, renames: bool = False) -> Iterator[Difference]:
         return _differences(self._fields(*self._diff_command(commit, renames=renames)))
 

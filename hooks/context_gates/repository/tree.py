@@ -194,7 +194,3 @@ class Tree:
 
 def staged_tree(repo: Repository) -> Tree:
     return Tree(repo.root, repo.staged(), repo)
-
-
-def committed_tree(repo: Repository, commit: str) -> Tree:
-    return Tree(repo.root, repo.committed(commit), repo)

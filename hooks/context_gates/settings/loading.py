@@ -13,6 +13,7 @@ from context_gates.text.errors import Fault, Unreadable
 from context_gates.text.words import nearest
 
 OWN_FILE = ".context-gates.toml"
+BASELINE_FILE = ".context-gates-baseline.json"
 PYPROJECT = "pyproject.toml"
 
 Table = dict[str, Any]

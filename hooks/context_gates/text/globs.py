@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from context_gates.text import paths
+from context_gates.text import paths, regex
 
 Matcher = Callable[[str], bool]
 
-_MAGIC = re.compile(r"[*?\[{]")
-_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
-_PIECE = re.compile(r"(?:\*\*/)+|\*+|\?|\[[!^]?[^\]/]+\]|.", re.DOTALL)
+_MAGIC = regex.lazy(r"[*?\[{]")
+_BRACES = regex.lazy(r"\{([^{}]*,[^{}]*)\}")
+_PIECE = regex.lazy(r"(?:\*\*/)+|\*+|\?|\[[!^]?[^\]/]+\]|.", re.DOTALL)
 _MAX_ALTERNATIVES = 1_000
 
 
@@ -47,8 +47,8 @@ def matcher(patterns: tuple[str, ...], *, beneath: bool = False) -> Matcher:
     choices = [re.escape(pattern) for pattern in patterns]
     choices += [translate(plain) for pattern in patterns for plain in alternatives(pattern)]
     tail = "(?:/.*)?" if beneath else ""
-    regex = re.compile(f"(?:{'|'.join(choices)}){tail}", re.DOTALL)
-    return lambda path: regex.fullmatch(path) is not None
+    whole = re.compile(f"(?:{'|'.join(choices)}){tail}", re.DOTALL)
+    return lambda path: whole.fullmatch(path) is not None
 
 
 def select(patterns: tuple[str, ...], candidates: Iterable[str]) -> list[str]:

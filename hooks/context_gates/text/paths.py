@@ -2,12 +2,13 @@
 
 import os
 import posixpath
-import re
 from collections.abc import Iterator
+
+from context_gates.text import regex
 
 LONGEST = 4096
 
-_ABSOLUTE = re.compile(r"/|~(?:/|$)|[A-Za-z]:[\\/]")
+_ABSOLUTE = regex.lazy(r"/|~(?:/|$)|[A-Za-z]:[\\/]")
 
 
 def parent(path: str) -> str:

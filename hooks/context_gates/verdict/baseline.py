@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from context_gates.repository.change import Change, Diff
 from context_gates.repository.tree import Tree
+from context_gates.settings.loading import BASELINE_FILE
 from context_gates.text import paths
 from context_gates.text.encoding import decode
 from context_gates.text.errors import Fault, Unreadable
 from context_gates.verdict.findings import BASELINE_GREW, UNREADABLE, Finding
 from context_gates.verdict.identity import Identity, identities, known_as
 
-FILE = ".context-gates-baseline.json"
+FILE = BASELINE_FILE
 VERSION = 1
 
 _MAX_BYTES = 64 * 1024 * 1024

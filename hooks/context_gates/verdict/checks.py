@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from context_gates.text.errors import Inactive, Unreadable
-from context_gates.verdict import directives, scope
-from context_gates.verdict.findings import COMMON_CODES, Code, Finding, distinct, unreadable
+from context_gates.verdict import scope
+from context_gates.verdict.findings import COMMON_CODES, MARK, Code, Finding, distinct, unreadable
 from context_gates.verdict.gate import Gate, Run
 
 
@@ -35,7 +35,7 @@ def run_checks(gates: Sequence[Gate], run: Run) -> tuple[list[Outcome], dict[str
 
 def _check(gate: Gate, run: Run, commented: set[str]) -> Outcome:
     def on_read(path: str, data: bytes) -> None:
-        if directives.MARK.encode() in data:
+        if MARK.encode() in data:
             commented.add(path)
 
     own = scope.of(gate, run)

@@ -7,9 +7,11 @@ import sys
 from collections.abc import Iterable
 from typing import TextIO
 
+from context_gates.text import regex
+
 # Controls, line separators, direction overrides, and the stand-ins for bytes that are not UTF-8.
 _UNSAFE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
-_LOG_COMMAND = re.compile(r"(##(?:vso)?)\[")  # runners find these anywhere in a line
+_LOG_COMMAND = regex.lazy(r"(##(?:vso)?)\[")  # runners find these anywhere in a line
 _COLORS = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
 
 

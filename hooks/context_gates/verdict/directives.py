@@ -11,9 +11,7 @@ from context_gates.text.encoding import decode
 from context_gates.text.errors import Unreadable
 from context_gates.text.lines import Lines
 from context_gates.text.words import nearest
-from context_gates.verdict.findings import UNUSED_IGNORE, Finding
-
-MARK = "context-gates:"
+from context_gates.verdict.findings import MARK, UNUSED_IGNORE, Finding
 
 _COLOR_MARK = "raw-colors:"  # it stands for `raw-color`, and is never reported as unused
 # After a comma any word is a code. After a space, a word without a hyphen starts the reason.

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from context_gates.verdict.directives import MARK
-from context_gates.verdict.findings import COMMON_CODES, UNREADABLE, Code
+from context_gates.verdict.findings import COMMON_CODES, MARK, UNREADABLE, Code
 from context_gates.verdict.gate import Gate
 
 

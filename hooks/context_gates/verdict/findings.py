@@ -13,6 +13,9 @@ UNREADABLE = "unreadable"
 UNUSED_IGNORE = "unused-ignore"
 BASELINE_GREW = "baseline-grew"
 
+#: What starts a comment that excuses a finding.
+MARK = "context-gates:"
+
 _T = TypeVar("_T")
 
 

@@ -3,13 +3,12 @@
 exclude -> directives -> severity -> newness -> baseline -> --strict
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 from context_gates.repository.change import Diff
 from context_gates.settings.model import Policy
-from context_gates.text.errors import Fault, Inactive
+from context_gates.text.errors import Fault
 from context_gates.text.words import listing
 from context_gates.verdict import baseline, excuses, newness, scope
 from context_gates.verdict.checks import Outcome, code_of, run_checks
@@ -18,22 +17,14 @@ from context_gates.verdict.gate import Gate, Run
 from context_gates.verdict.request import Request
 
 
-class Verdict(NamedTuple):
-    findings: list[Finding]
-    #: How many findings are old debt, and left out as that.
-    left_out: int
-    #: Why each gate that does not apply to the project does not.
-    inactive: dict[str, Inactive]
-
-
-def judge(gates: Sequence[Gate], run: Run, request: Request) -> Verdict:
-    outcomes, inactive = run_checks(gates, run)
+def decide(outcomes: list[Outcome], run: Run, request: Request) -> tuple[list[Finding], int]:
+    """The findings to show, and how many are left out as old debt."""
     standing = apply_settings(outcomes, request)
     found = distinct(f for o in outcomes for f in _placed(standing[o.gate.id], o, request))
     owed = found if request.no_baseline else _beyond_baseline(found, run)
     shown = [_final(f, request) for f in distinct(owed) if _is_shown(f, run, request)]
     run.remarks.extend(_unseen_gaps(outcomes, found, shown, run))
-    return Verdict(shown, len(found) - len(shown), inactive)
+    return shown, len(found) - len(shown)
 
 
 def apply_settings(outcomes: list[Outcome], request: Request) -> dict[str, list[Finding]]:

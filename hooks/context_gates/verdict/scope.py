@@ -11,7 +11,6 @@ from context_gates.repository.worktree import disk_entry
 from context_gates.settings import loading
 from context_gates.text import paths
 from context_gates.text.errors import Fault, Unreadable
-from context_gates.verdict import baseline
 from context_gates.verdict.findings import Finding
 from context_gates.verdict.gate import Gate, Run
 from context_gates.verdict.request import Request
@@ -64,7 +63,7 @@ def _configuration(run: Run) -> list[str]:
     """The files on which every verdict rests."""
     tree = run.tree
     with suppress(Unreadable):
-        own = [loading.find(tree), *run.settings.files, baseline.FILE]
+        own = [loading.find(tree), *run.settings.files, loading.BASELINE_FILE]
         files = [real for path in own if (real := tree.file(path))]
         return [*files, *sorted(tree.ending(".gitattributes"))]
     return []

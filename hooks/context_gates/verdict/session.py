@@ -11,7 +11,6 @@ from context_gates.settings import flags, loading
 from context_gates.settings.model import Registry
 from context_gates.text.errors import Unreadable
 from context_gates.text.words import listing
-from context_gates.verdict import baseline
 from context_gates.verdict.gate import Run
 from context_gates.verdict.request import Request, named_files
 
@@ -19,10 +18,17 @@ from context_gates.verdict.request import Request, named_files
 _SMALL_INDEX = 5_000
 
 
-def start(repo: Repository, request: Request, registry: Registry) -> Run:
-    if request.writes or request.fix:
+def prepare(repo: Repository, request: Request) -> None:
+    """Take the lock if need be, and set git to work."""
+    if (request.writes or request.fix) and not repo.scratch:
         repo.lock()
     repo.warm_up()
+    if request.names:
+        repo.start_diff()
+
+
+def start(repo: Repository, request: Request, registry: Registry) -> Run:
+    prepare(repo, request)
     tree = disk_tree(repo) if request.worktree else staged_tree(repo)
     if not request.worktree and len(tree.entries) < _SMALL_INDEX:
         repo.start_looking_for_edits()
@@ -57,7 +63,7 @@ def unstaged_remarks(repo: Repository, run: Run, *, also_untracked: bool = True)
 
 def _untracked_configuration(run: Run) -> Iterator[str]:
     tree = run.tree
-    for path in (loading.OWN_FILE, baseline.FILE):
+    for path in (loading.OWN_FILE, loading.BASELINE_FILE):
         if path not in tree and disk_entry(tree.root, path):
             yield path
     with suppress(Unreadable):

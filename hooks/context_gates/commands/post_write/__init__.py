@@ -20,7 +20,7 @@ from context_gates.settings.model import Layer, Policy
 from context_gates.text import paths
 from context_gates.text.encoding import decode
 from context_gates.text.errors import Fault, Unreadable, UsageError
-from context_gates.verdict import console, policy
+from context_gates.verdict import console, judgement
 from context_gates.verdict.findings import UNREADABLE, Finding
 from context_gates.verdict.gate import Run
 from context_gates.verdict.request import Request
@@ -81,7 +81,7 @@ def _new_findings(tree: Tree, path: str, edit: Edit) -> list[Finding]:
     for earlier in edit.earlier(text):
         change = unsaved.since(tree, path, earlier)
         run = Run(tree, settings, change, frozenset([path]), [], set(), built, under_runner=True)
-        found = policy.judge(chosen, run, Request()).findings
+        found = judgement.judge(chosen, run, Request()).findings
         readings.append([finding for finding in found if finding.code != UNREADABLE])
         if not readings[-1]:
             break
