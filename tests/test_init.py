@@ -285,3 +285,12 @@ def test_a_wheel_has_no_pin_to_offer(repo, monkeypatch):
     installed_from(monkeypatch, {"url": "file:///a.whl", "archive_info": {}})
     result = repo.run("init")
     assert result.code == 2 and "--repo URL and --rev" in result.err
+
+
+def test_only_new_needs_no_baseline(repo):
+    result = repo.commit({"a/AGENTS.md": ""}).run("init", "--only-new", *PIN)
+    assert result.out.endswith(f"Next: git add {SETTINGS} {CONFIG} && pre-commit install\n")
+    assert repo.stage({"b/AGENTS.md": ""}).codes("commit") == [("missing-sibling", "b/AGENTS.md")]
+    assert repo.run("init", "--only-new", *PIN).code == 0
+    result = repo.stage({SETTINGS: "exclude = []"}).run("init", "--only-new", *PIN)
+    assert result.code == 2 and "write `only-new = true`" in result.err

@@ -11,6 +11,7 @@ from context_gates.commands.init.edit import Edit
 from context_gates.repository import disk
 from context_gates.repository.git import Repository
 from context_gates.repository.tree import Tree
+from context_gates.settings.model import Policy
 from context_gates.text.words import listing
 from context_gates.verdict import baseline, console, session
 from context_gates.verdict.request import Request
@@ -22,6 +23,9 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     parser.add_argument("--repo", metavar="URL", help="default: where this copy was installed from")
     parser.add_argument("--rev", metavar="REV", help="a tag or commit; default: that of this copy")
     parser.add_argument("--single", action="store_true", help="one hook that runs every gate")
+    parser.add_argument(
+        "--only-new", action="store_true", help="let old debt pass, with no baseline"
+    )
     parser.add_dry_run()
     args = parser.parse_args(argv)
     with Repository() as repo:
@@ -39,7 +43,7 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
             pin = partial(origin.pin, args.repo, args.rev)
             hooks, advice = config.missing([runners.SINGLE] if is_single else found.hooks, pin)
             edits = [config.with_hooks(hooks, pin)] if hooks else []
-        edits = [*survey.settings(run, found, is_single=is_single), *edits]
+        edits = [*survey.settings(run, found, is_single=is_single, only_new=args.only_new), *edits]
         written = [edit.path for edit in edits]
 
         for edit in edits:
@@ -48,7 +52,8 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
             console.say(line)
         if manager and config.path in written:
             console.say(f"{manager.name} has the git hooks: let it call `{config.runner} run`.")
-        step = _next_step(tree, written, None if manager else config.runner)
+        needs_baseline = not (args.only_new or run.settings[Policy].only_new)
+        step = _next_step(tree, written, None if manager else config.runner, needs_baseline)
         is_pending = args.dry_run and edits
         console.say(f"Next: {'run this again without --dry-run' if is_pending else step}")
     return 0
@@ -64,8 +69,9 @@ def _write(tree: Tree, edit: Edit, *, dry_run: bool) -> None:
             console.say(f"  {line}".rstrip())
 
 
-def _next_step(tree: Tree, written: list[str], runner: str | None) -> str:
-    if runner and not written:
-        return f"{runner} run --all-files"
-    record = f"context-gates baseline && {disk.git_add(tree, [baseline.FILE, *written])}"
-    return f"{record} && {runner} install" if runner else record
+def _next_step(tree: Tree, written: list[str], runner: str | None, needs_baseline: bool) -> str:
+    if not written and (runner or not needs_baseline):
+        return f"{runner} run --all-files" if runner else "context-gates check"
+    steps = ["context-gates baseline"] if needs_baseline else []
+    steps.append(disk.git_add(tree, [baseline.FILE, *written] if needs_baseline else written))
+    return " && ".join([*steps, f"{runner} install"] if runner else steps)

@@ -7,12 +7,14 @@ from context_gates import gates
 from context_gates.commands.init import edit
 from context_gates.repository import disk
 from context_gates.settings import loading
+from context_gates.settings.model import Policy
 from context_gates.text import tomlfile
 from context_gates.text.errors import Fault, Unreadable
 from context_gates.text.words import listing
 from context_gates.verdict.gate import Run
 
 _HEADER = "# Settings for context-gates. What is left out here has its default.\n"
+_ONLY_NEW = "# A commit fails only for what it adds or makes worse.\nonly-new = true\n"
 _CHOSEN = "# With its table here, this gate has errors rather than warnings.\n"
 
 
@@ -32,14 +34,19 @@ def survey(run: Run) -> Survey:
     )
 
 
-def settings(run: Run, found: Survey, *, is_single: bool) -> Iterator[edit.Edit]:
+def settings(run: Run, found: Survey, *, is_single: bool, only_new: bool) -> Iterator[edit.Edit]:
     """The single hook names no gate, so under it a team chooses one by its table."""
     path = run.settings.source or loading.OWN_FILE
     present = {*run.settings.gate_tables, *tomlfile.parse(path, "".join(found.tables))}
     unchosen = [each for each in found.hooks if gates.load(each).is_opt_in and each not in present]
     within = "tool.context-gates." if path == loading.PYPROJECT else ""
     headings = [f"[{within}{gate_id}]" for gate_id in unchosen if is_single]
-    if not (tables := [*found.tables, *(f"{_CHOSEN}{heading}\n" for heading in headings)]):
+    tables = [*found.tables, *(f"{_CHOSEN}{heading}\n" for heading in headings)]
+    if only_new and not run.settings[Policy].only_new:
+        if run.settings.source:
+            raise Fault(f"write `only-new = true` above the tables in {path}, and run this again")
+        tables.insert(0, _ONLY_NEW)
+    if not tables:
         return
     old = disk.read(run.tree, path)
     if old is not None and run.settings.source is None:
