@@ -129,10 +129,29 @@ def test_init_finds_each_format(repo, name, content):
     assert f'files = ["{name}"]' in repo.read(SETTINGS)
 
 
-def test_init_sets_an_empty_prefix_if_the_sources_show_it(repo):
-    repo.stage({"tokens.json": {"ink": {"$value": "#111"}}, "a.css": "a { color: var(--ink) }"})
+@pytest.mark.parametrize(("name", "prefix"), [("--ink", ""), ("--ds-ink", "ds")])
+def test_init_sets_the_prefix_that_the_sources_show(repo, name, prefix):
+    repo.stage({"tokens.json": {"ink": {"$value": "#111"}}, "a.css": f"a {{ color: var({name}) }}"})
     repo.run("init", "--repo", "x", "--rev", "y")
-    assert 'prefix = ""' in repo.read(SETTINGS)
+    assert f'prefix = "{prefix}"' in repo.read(SETTINGS)
+
+
+def test_init_gives_each_app_its_own_scope(repo):
+    for app, ink in (("a", "#111"), ("b", "#222")):
+        theme = f":root {{ --foreground: {ink}; --background: #fff }}"
+        repo.stage({f"{app}/package.json": {}, f"{app}/theme.css": theme})
+        repo.stage({f"{app}/x.css": "a { color: #111; fill: #f00 }"})
+    repo.stage({"lib/tokens.css": ":root { --red: #f00; --blue: #00f }"})
+    repo.run("init", "--repo", "x", "--rev", "y")
+    found = [each["data"]["replacement"] for each in repo.stage().findings("raw-colors")]
+    assert found == ["var(--foreground)", "var(--red)", None, "var(--red)"]
+    assert repo.read(SETTINGS).count("pairs]]") == 1 and repo.codes("token-contrast") == []
+
+
+def test_values_that_multiply_come_to_an_end(repo):
+    steps = "".join(f"const a{n + 1} = [a{n}, a{n}];" for n in range(30))
+    repo.stage({"t.js": f"const a0 = '#f00'; {steps} export default a30"})
+    assert repo.codes("token-refs", "--tokens", "t.js") == [("unreadable", "t.js")]
 
 
 def test_token_files_are_parsed_once_and_only_when_needed(repo, monkeypatch):

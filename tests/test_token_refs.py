@@ -275,6 +275,7 @@ def test_a_vendored_or_excluded_file_may_hold_anything(repo, gate):
     repo.stage({"lib/a.js": b"var(--ds-x) \0 '#fff'"})
     assert repo.codes(gate) == [("unreadable", "lib/a.js")]
     assert repo.codes(gate, "--exclude", "lib") == []
+    repo.stage({"lib/b.css": "a { top: var(--ds-x); color: #fff }"})
     assert repo.stage({".gitattributes": "lib/** linguist-vendored"}).codes(gate) == []
 
 

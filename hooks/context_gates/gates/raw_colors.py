@@ -1,5 +1,6 @@
 """Advice on the colour literals that a change adds."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated, NamedTuple
 
@@ -8,7 +9,7 @@ from context_gates.text import limits
 from context_gates.text.errors import Inactive, TooLarge, Unreadable
 from context_gates.text.lines import Lines
 from context_gates.text.words import shorten
-from context_gates.tokens import color, novelty, scopes
+from context_gates.tokens import color, scopes
 from context_gates.tokens.config import Tokens
 from context_gates.tokens.scan import languages, literals, values
 from context_gates.tokens.scan.literals import Literal
@@ -34,7 +35,7 @@ class Options(NamedTuple):
     include_tests: Annotated[bool, "also scan tests and stories", Trait.PER_PATH] = False
 
 
-def not_allowed(found: list[Literal], options: Options) -> list[Literal]:
+def _not_allowed(found: list[Literal], options: Options) -> list[Literal]:
     allowed = {(each.shade, each.opacity) for each in map(color.parse, options.allow) if each}
     return [each for each in found if (each.color.shade, each.color.opacity) not in allowed]
 
@@ -50,7 +51,7 @@ def check(run: Run) -> Iterator[Finding]:
             return
         only_if_new = not judges_all and path in diff.paths
         text = _text(run, path, only_if_new=only_if_new)
-        present = not_allowed(literals.find(path, text), options)
+        present = _not_allowed(literals.find(path, text), options)
         lines = Lines(text)
         found = [_finding(path, lines, each, only_if_new=only_if_new) for each in present]
         if found and not run.is_census:  # only now are the tokens read
@@ -106,7 +107,7 @@ def _text(run: Run, path: str, *, only_if_new: bool) -> str:
         size = 0 if is_earlier else run.tree.size(path)
         if size > limits.NEW_TEXT_BYTES and only_if_new:
             olds = (languages.read_or_empty(s.before, s.origin(path)) for s in run.change.sides)
-            size = min(novelty.new_bytes(text, old) for old in olds)
+            size = min(_new_bytes(text, old) for old in olds)
     except TooLarge:
         text, size = "", run.tree.size(path)
     if size > limits.NEW_TEXT_BYTES:
@@ -115,6 +116,16 @@ def _text(run: Run, path: str, *, only_if_new: bool) -> str:
         run.unjudged.add(path)
         return ""
     return "" if languages.looks_minified(text) else text
+
+
+def _new_bytes(text: str, old: str) -> int:
+    """The size of the lines that the old text does not have."""
+    spare = Counter(line.strip() for line in old.split("\n"))
+    size = 0
+    for line in text.splitlines(keepends=True):
+        spare[line.strip()] -= 1
+        size += len(line.encode()) if spare[line.strip()] < 0 else 0
+    return size
 
 
 CODES = {

@@ -22,7 +22,7 @@ _ROLES = {
 _OTHER_THEME = "not in the theme that holds here"
 
 
-class Advice(NamedTuple):
+class _Advice(NamedTuple):
     summary: str
     hint: str
     data: dict[str, object]
@@ -42,25 +42,24 @@ class Adviser:
         self._palette = palette
         self._catalog = palette.catalog
         self._surroundings = Surroundings(text)
-        #: Where the tokens can be looked up.
-        self.docs = (
+        self._docs = (
             docs if _exists(tree, docs) else listing(self._catalog.sources.patterns, "or", 3)
         )
         self._best: dict[object, _Offer] = {}
 
     def advised(self, finding: Finding, literal: Literal) -> Finding:
-        summary, hint, data = self.advise(literal)
+        summary, hint, data = self._advise(literal)
         if line := self._surroundings.drawing(literal):
             data["drawing"] = line
         return finding._replace(message=f"raw colour {summary}", hint=hint, data=data)
 
-    def advise(self, literal: Literal) -> Advice:
+    def _advise(self, literal: Literal) -> _Advice:
         written = shorten(literal.written)
         data: dict[str, object] = {"literal": literal.written, "token": None, "layer": None}
         data |= {"alpha_differs": False, "replacement": None}
-        choose = f"choose a token from {self.docs}, or add one"
+        choose = f"choose a token from {self._docs}, or add one"
         if not self._palette.matches(literal.color):
-            return Advice(f"{written}: no token has this value", choose, data)
+            return _Advice(f"{written}: no token has this value", choose, data)
 
         match, spelled, obstacle = self._choose(literal)
         differs = match.value.color.opacity != literal.color.opacity
@@ -76,7 +75,9 @@ class Adviser:
         noted = f" ({'; '.join(notes)})" if notes else ""
         if spelled is None:
             near = spelling.reference(self._catalog, match.value)
-            return Advice(f"{written}: {near} has this colour, but {obstacle}{noted}", choose, data)
+            return _Advice(
+                f"{written}: {near} has this colour, but {obstacle}{noted}", choose, data
+            )
 
         data["replacement"] = spelled.text
         summary = f"{written}: use {spelled.text}"
@@ -85,9 +86,9 @@ class Adviser:
             summary += f" in place of {spelled.replaces}"
         hint = "write the token in its place"
         if _standing(match) == "primitive":
-            hint = f"no semantic token fits as well; {self.docs} may have one for this purpose"
+            hint = f"no semantic token fits as well; {self._docs} may have one for this purpose"
         hint += f"; the token comes from {spelled.origin}" if spelled.origin else ""
-        return Advice(summary + noted, hint, data)
+        return _Advice(summary + noted, hint, data)
 
     def _choose(self, literal: Literal) -> _Offer:
         site, role = self._surroundings.site(literal), _role_of_target(literal.target)

@@ -31,9 +31,11 @@ def _exists(catalog: Catalog, alias: Alias) -> bool:
 
 
 def cycles(catalog: Catalog) -> Iterator[Finding]:
+    themes = Themes(catalog)
     graph = {
         name: dict.fromkeys(target for each in found for target in _targets(catalog, each))
         for name, found in catalog.by_name.items()
+        if any(each.references for each in found)
     }
     for _ in range(MOST_CYCLES):
         try:
@@ -41,7 +43,7 @@ def cycles(catalog: Catalog) -> Iterator[Finding]:
         except CycleError as error:
             names = error.args[1][::-1]
             del graph[names[0]][names[1]]
-            yield from _cycle(catalog, names)
+            yield from _cycle(catalog, themes, names)
         else:
             return
 
@@ -55,10 +57,10 @@ def _targets(catalog: Catalog, own: Definition) -> list[str]:
     return [name for name in own.references if name != own.name or not has_lower]
 
 
-def _cycle(catalog: Catalog, names: list[str]) -> Iterator[Finding]:
+def _cycle(catalog: Catalog, themes: Themes, names: list[str]) -> Iterator[Finding]:
     """The finding, if there is one theme in which all the steps hold."""
     definitions = [each for name in names for each in catalog.by_name[name]]
-    for combination in islice(Themes(catalog).combinations(definitions), MOST_COMBINATIONS):
+    for combination in islice(themes.combinations(definitions), MOST_COMBINATIONS):
         picked = ((pick(catalog.by_name[a], combination.theme), b) for a, b in pairwise(names))
         steps = [each for each, target in picked if each and target in each.references]
         if len(steps) == len(names) - 1:

@@ -100,7 +100,8 @@ class Contrast:
         own = self._own(name, combination.theme)
         shown = own or self._catalog.by_name[name][0]
         if own:
-            message = f"{own.title} has no colour that can be computed: {shorten(own.value)}"
+            written = " ".join(f"{{{alias.written}}}" for alias in own.aliases) or own.value
+            message = f"{own.title} has no colour that can be computed: {shorten(written)}"
         else:
             message = f"{shown.title} has no value in {combination.title}"
         hint = "give it a colour or an alias to one, or take it out of [token-contrast]"

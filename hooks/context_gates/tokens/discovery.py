@@ -1,7 +1,7 @@
 """A guess at a project's token files, the prefix of their CSS names, and their colour pairs."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
@@ -40,11 +40,29 @@ _FEWEST_COLORS = 2
 _FEWEST_AMONG_RULES = 16
 
 
-def guess(tree: Tree) -> Sources | None:
+def guess(tree: Tree) -> dict[str, Sources]:
+    """By the folder in which they hold: "" for the project, and each app that has its own."""
     named = filter(_is_likely, tree.ending(*formats.SUFFIXES))
-    files = [path for path in named if _holds_tokens(path, Catalog(tree, Sources((), (path,))))]
-    if not files:
-        return None
+    catalogs = {path: Catalog(tree, Sources((), (path,))) for path in named}
+    files = [path for path, catalog in catalogs.items() if _holds_tokens(path, catalog)]
+    homes = {path: _package(tree, path) for path in files}
+    # Packages that each give a property its value are apps, which cannot share one set of tokens.
+    definers = defaultdict(set)
+    for path in filter(homes.__getitem__, files):
+        for name in filter(catalogs[path].is_in_stylesheet, catalogs[path].by_name):
+            definers[name].add(homes[path])
+    apps = sorted({home for found in definers.values() if len(found) > 1 for home in found})
+    shared = [path for path in files if homes[path] not in apps]
+    scopes = {"": shared, **{app: shared + [p for p in files if homes[p] == app] for app in apps}}
+    return {folder: _sources(tree, own) for folder, own in scopes.items() if own}
+
+
+def _package(tree: Tree, path: str) -> str:
+    folders = paths.ancestors(path)
+    return next((each for each in folders if paths.child(each, "package.json") in tree), "")
+
+
+def _sources(tree: Tree, files: list[str]) -> Sources:
     found = Sources(tuple(_patterns(tree, files)), tuple(files))
     return found._replace(prefix=_prefix(tree, Catalog(tree, found)))
 

@@ -37,27 +37,36 @@ class Palette:
         self._matches: dict[Color, list[Match]] = {}
         self._values: dict[str, _Values] = {}
         self._under: dict[tuple[str, Theme], Value | None] = {}
-        # Only the tokens that may have a colour are resolved.
-        self._holders: dict[Shade | None, list[str]] = defaultdict(list)
+        self._order = {name: index for index, name in enumerate(catalog.by_name)}
+        # A literal is indexed as it stands, and its aliases are resolved only when it is asked for.
+        self._holders: dict[Shade, list[str]] = defaultdict(list)
         self._users: dict[str, list[str]] = defaultdict(list)
+        computed = set()
         for each in catalog.definitions:
             for written in () if each.is_color is False else filter(None, (each.value, each.hex)):
                 if parsed := None if written.startswith("var(") else color.parse(written):
                     self._holders[parsed.shade].append(each.name)
-                elif "," in written or " " in written:  # computed, or channels: it may be anything
-                    self._holders[None].append(each.name)
+                elif "," in written or " " in written:
+                    computed.add(each.name)
             for name in each.references:
                 self._users[name].append(each.name)
+        for name in self._with_users(computed):
+            for value in filter(None, (value for _, value in self._every_value(name))):
+                self._holders[value.color.shade].append(name)
 
     def matches(self, wanted: Color) -> list[Match]:
         """Those that have it in some theme, whatever the alpha, in the order of their files."""
         if wanted not in self._matches:
-            suspects = {*self._holders[wanted.shade], *self._holders[None]}
-            for _ in range(limits.ALIAS_HOPS):
-                suspects.update([user for name in suspects for user in self._users.get(name, ())])
-            names = (name for name in self.catalog.by_name if name in suspects) if suspects else ()
+            names = sorted(
+                self._with_users({*self._holders[wanted.shade]}), key=self._order.__getitem__
+            )
             self._matches[wanted] = [each for name in names for each in self._match(name, wanted)]
         return self._matches[wanted]
+
+    def _with_users(self, names: set[str]) -> set[str]:
+        for _ in range(limits.ALIAS_HOPS):
+            names = names.union(*(self._users.get(name, ()) for name in names))
+        return names
 
     def value_under(self, name: str, wanted: Color, ways: Sequence[Conditions]) -> Value | None:
         """The token's value, if it is this colour in every theme that the selectors leave open."""
@@ -73,13 +82,16 @@ class Palette:
             self._under[name, theme] = self._resolver.value(name, theme)
         return self._under[name, theme]
 
-    def _match(self, name: str, wanted: Color) -> Iterator[Match]:
+    def _every_value(self, name: str) -> _Values:
         if name not in self._values:
             usable = self.catalog.deprecation(name) is None
             every = self.themes.combinations(self.catalog.closure([name])) if usable else ()
             combinations = islice(every, MOST_COMBINATIONS)
             self._values[name] = [(each, self._value(name, each.theme)) for each in combinations]
-        values = self._values[name]
+        return self._values[name]
+
+    def _match(self, name: str, wanted: Color) -> Iterator[Match]:
+        values = self._every_value(name)
         found = [(each, value) for each, value in values if value and _has(value, wanted)]
         found = [each for each in found if each[1].color.opacity == wanted.opacity] or found
         if found:

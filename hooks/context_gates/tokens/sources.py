@@ -32,7 +32,7 @@ class Sources(NamedTuple):
     gap: Gap | None = None
 
 
-def patterns(tree: Tree, settings: Tokens) -> tuple[str, ...]:
+def _patterns(tree: Tree, settings: Tokens) -> tuple[str, ...]:
     if settings.files or settings.layers:
         return (*settings.files, *(each for layer in settings.layers for each in layer.files))
     if MANIFEST not in tree and not tree.file(MANIFEST):
@@ -60,7 +60,7 @@ def _listed(manifest: dict[str, object]) -> tuple[str, ...]:
 
 
 def find(tree: Tree, settings: Tokens) -> Sources:
-    matches = {pattern: _matches(tree, pattern) for pattern in patterns(tree, settings)}
+    matches = {pattern: _matches(tree, pattern) for pattern in _patterns(tree, settings)}
 
     def files(wanted: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(path for pattern in wanted for path in matches[pattern]))
