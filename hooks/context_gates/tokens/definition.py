@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
+from context_gates.text import regex
+
 Tier = Literal["semantic", "primitive"]
 #: The words that set a value apart from the token's others, such as {"dark", "brand-b"}.
 Theme = frozenset[str]
@@ -15,9 +17,9 @@ LIGHT, DARK = frozenset({"light"}), frozenset({"dark"})
 SCHEMES = LIGHT | DARK
 
 _FILLER = {"theme", "themes", "mode", "scheme", "tokens", "token", "default", "root", "overrides"}
-_WORD = re.compile(r"[^\W_]+")
-_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
-_REFERENCE = re.compile(r"(?<=var\() ?([^\s,()]+)|([$@][\w-]+)")
+_WORD = regex.lazy(r"[^\W_]+")
+_HUMP = regex.lazy(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_REFERENCE = regex.lazy(r"(?<=var\() ?([^\s,()]+)|([$@][\w-]+)")
 
 
 class Alias(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from context_gates.repository.tree import Tree
-from context_gates.text import globs, paths
+from context_gates.text import globs, paths, regex
 from context_gates.tokens import color, formats
 from context_gates.tokens.catalog import Catalog
 from context_gates.tokens.resolve import Resolver
@@ -23,12 +23,12 @@ _LIKELY_SCRIPT = (
     r"(?i)(?:^|/)(?:tailwind\.config|[\w.-]*(?:tokens?|themes?|colou?rs?|palette)(?:/index)?)"
     r"\.[cm]?[jt]sx?$"
 )
-_NOT_OURS = re.compile(
+_NOT_OURS = regex.lazy(
     r"(?:^|/)(?:\.[^/]+|node_modules|vendor|dist|build|public|demos?|examples?|samples?|templates?"
     r"|_*(?:tests?|fixtures)_*)/",
     re.IGNORECASE,
 )
-_COLOR_ALIAS = re.compile(r"(?:var\(--|[$@]).*colou?r|[\d.]+ [\d.]+% [\d.]+%$")
+_COLOR_ALIAS = regex.lazy(r"(?:var\(--|[$@]).*colou?r|[\d.]+ [\d.]+% [\d.]+%$")
 #: From the name of a foreground to that of its background.
 _GROUNDS = (
     (r"(?<=\w)-(?:foreground|fg|content)$", ""),

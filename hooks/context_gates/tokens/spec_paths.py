@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from context_gates.text import regex
 from context_gates.text.jsonfile import Pointer, walk
 from context_gates.tokens.catalog import Catalog
 from context_gates.tokens.scan.uses import VAR
 
 _HOLDERS = frozenset({"tokens", "styles"})
 _WORD = r"(?:[^\W\d]|@)[\w-]*"
-_WHOLE = re.compile(rf"{_WORD}(?:\.[\w$-]+)+|--[\w-]+")
-_BRACED = re.compile(rf"(?<![$#])\{{({_WORD}(?:\.[\w$ -]+)+)\}}")
-_FILE_NAME = re.compile(r"\.(?:s?css|sass|less|[jt]sx?|json|svg|png|woff2?|com|org)$")
+_WHOLE = regex.lazy(rf"{_WORD}(?:\.[\w$-]+)+|--[\w-]+")
+_BRACED = regex.lazy(rf"(?<![$#])\{{({_WORD}(?:\.[\w$ -]+)+)\}}")
+_FILE_NAME = regex.lazy(r"\.(?:s?css|sass|less|[jt]sx?|json|svg|png|woff2?|com|org)$")
 
 
 class Named(NamedTuple):

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from context_gates.text import regex
 from context_gates.tokens.color import Color
 from context_gates.tokens.scan import languages, values
 from context_gates.tokens.scan.fragments import Fragment
 
-_MARKUP = re.compile(r"<(?:style\b|[A-Za-z][\w:-]*\s[^<>=]{0,200}=)")
+_MARKUP = regex.lazy(r"<(?:style\b|[A-Za-z][\w:-]*\s[^<>=]{0,200}=)")
 _MOST_NESTING = 3
 
 

@@ -7,6 +7,7 @@ it is given to decides.
 import re
 from collections.abc import Iterator
 
+from context_gates.text import regex
 from context_gates.tokens.named import HEX_BY_NAME
 from context_gates.tokens.scan import css, values
 from context_gates.tokens.scan.fragments import ATTRIBUTE, Fragment
@@ -26,8 +27,8 @@ _ADDRESS_NAMES = _words(
     "$ anchor anchors closest el fragment hash href id ids import jquery locator matches navigate "
     "path pathname queryselector redirect require route selector selectors sha src uri url"
 )
-_ADDRESS_ATTRIBUTES = re.compile(r"aria-.*|.*target|to|for|alt|title|placeholder|usemap|name|list")
-_SELECTOR_CALLS = re.compile(
+_ADDRESS_ATTRIBUTES = regex.lazy(r"aria-.*|.*target|to|for|alt|title|placeholder|usemap|name|list")
+_SELECTOR_CALLS = regex.lazy(
     r"querySelector(?:All)?|getElementById|\$\$?(?:eval)?|find|select|mount"
 )
 # These take colours (`label: "#666"`), but more often numbers (`label: "#1024"`).
@@ -46,23 +47,23 @@ _KEYWORDS = HEX_BY_NAME.keys() | _words(
     "top underline url wavy"
 )
 
-_COLOR_PROPERTY = re.compile(
+_COLOR_PROPERTY = regex.lazy(
     r"[\s$]*(?:--[\w$-]+|[a-z-]*(?:color|shadow|filter)|(?:-[a-z]+-)?(?:background|border|outline|fill"
     r"|stroke|mask|column-rule|text-(?:decoration|emphasis|stroke))[a-z$-]*)\s*:",
     re.IGNORECASE,
 )
-_COLOR_ATTRIBUTE = re.compile(r"""\b(fill|stroke|color)= ?["']([^"']*)""")  # in a scrap of a tag
-_ARBITRARY = re.compile(
+_COLOR_ATTRIBUTE = regex.lazy(r"""\b(fill|stroke|color)= ?["']([^"']*)""")  # in a scrap of a tag
+_ARBITRARY = regex.lazy(
     r"(?<![\w-])(?P<utility>[\w-]+)-\[(?P<value>[^\s\[\]]+)\](?!:)"
     r"|(?<![^\s:!])\[(?P<declaration>[\w-]+:[^\s\[\]]+)\](?!:)"
 )
-_SHAPE_OF_CSS = re.compile(
+_SHAPE_OF_CSS = regex.lazy(
     r"\d(?:px|r?em|%|deg|pt|v[wh])(?![a-z])|\b(?:solid|dashed|dotted|inset|url|0 0)\b|!important"
     r"|\bto (?:top|bottom|left|right)\b"
     r"|(?:gradient|var|mix|light-dark|shadow|rgba?|hsla?|hwb|lab|lch|color)\(",
     re.IGNORECASE,
 )
-_PLAIN_WORD = re.compile(r"(?<![\w.$-])[^\W\d_][\w-]*(?![\w(-])|[^\w\s#$%(),./*+!;-]")
+_PLAIN_WORD = regex.lazy(r"(?<![\w.$-])[^\W\d_][\w-]*(?![\w(-])|[^\w\s#$%(),./*+!;-]")
 
 
 def matches(fragment: Fragment) -> Iterator[Match]:

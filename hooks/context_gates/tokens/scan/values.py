@@ -4,26 +4,27 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from context_gates.text import regex
 from context_gates.tokens import color
 from context_gates.tokens.color import Color
 from context_gates.tokens.scan import css
 
 #: A quick sieve: no colour literal is without one of these.
-CANDIDATE = re.compile(
+CANDIDATE = regex.lazy(
     r"[#(](?:(?<=#)[0-9a-fA-F]{3,8}(?![0-9A-Za-z])"
     r"|(?i:(?<=rgb\(|hsl\(|hwb\(|lab\(|lch\()|(?<=rgba\(|hsla\()|(?<=color\()(?=\s*[a-z][\w-]+[\s_]))"
     r"(?!var\())"
 )
 
 _MOST_CHARACTERS = 400
-_START = re.compile(
+_START = regex.lazy(
     r"(?<![&#])#(?:[0-9a-f]{8}|[0-9a-f]{6}|[0-9a-f]{3,4})(?![\w$(\[-]|\.[a-z])"
     r"|(?<![\w.$@-])(?:rgba?|hsla?|hwb|(?:ok)?l(?:ab|ch)|color)\((?=\s*(?:[-+.\d]|[a-z][\w-]*[\s,]))",
     re.IGNORECASE,
 )
 _ARGUMENTS = r"(?:[^()]|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))*\)"
-_BRACKETED = re.compile(r"\[[^\s\[\]]+\]")  # Tailwind's arbitrary values spell a space as `_`
-_PROPERTY = re.compile(r"(?<![\w$@-])([\w$@-]+)\s*:")
+_BRACKETED = regex.lazy(r"\[[^\s\[\]]+\]")  # Tailwind's arbitrary values spell a space as `_`
+_PROPERTY = regex.lazy(r"(?<![\w$@-])([\w$@-]+)\s*:")
 
 
 class Match(NamedTuple):
