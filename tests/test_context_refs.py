@@ -180,3 +180,91 @@ def test_one_file_for_two_tools_must_suit_both(repo):
 def test_a_path_that_works_from_only_one_folder_of_a_symlink(repo, text):
     repo.stage({"AGENTS.md": Link(".claude/CLAUDE.md"), ".claude/CLAUDE.md": text, "README.md": ""})
     assert repo.codes(GATE) == [("fragile-ref", ".claude/CLAUDE.md")]
+
+
+SOURCES = {"src/a.ts": "", "app/[id]/page.tsx": "", ".gitignore": "out/\n"}
+CLAUDE, CURSOR = ".claude/rules/a.md", ".cursor/rules/a.mdc"
+COPILOT = ".github/instructions/a.instructions.md"
+
+
+@pytest.mark.parametrize(
+    ("path", "right"),
+    [
+        ("Claude.md", "CLAUDE.md"),
+        ("agents.md", "AGENTS.md"),
+        ("CLAUDE.MD", "CLAUDE.md"),
+        (".claude/claude.md", ".claude/CLAUDE.md"),
+        ("api/Gemini.md", "api/GEMINI.md"),
+    ],
+)
+def test_a_misnamed_file(repo, path, right):
+    finding = repo.stage({path: "Rules", "api/go.mod": ""}).only(GATE)
+    assert (finding["code"], finding["path"]) == ("misnamed-file", path)
+    assert right in finding["hint"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"docs/claude.md": "", "docs/package.json": {}, "guides/agents.md": ""},
+        {"agents.md": "---\ntitle: Agents\n---\n"},
+        {"agents.md": "", "CLAUDE.md": "@agents.md"},
+        {"claude.md": "", "CLAUDE.md": Link("claude.md")},
+        {".claude/commands/agents.md": ""},
+    ],
+)
+def test_a_page_or_a_file_that_loads_is_not_misnamed(repo, files):
+    assert repo.stage(files).codes(GATE) == []
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("code", ["```sh\nmake", "~~~\nmake\n```", "````\n```\na\n```"])
+def test_a_fence_that_is_never_closed(repo, code, end):
+    text = f"# A\n\n{code}\n\n@AGENTS.md\n".replace("\n", end)
+    finding = repo.stage({"CLAUDE.md": text, "AGENTS.md": ""}).only(GATE)
+    assert (finding["code"], place(finding)) == ("open-fence", (3, 1))
+    assert "@AGENTS.md does not load" in finding["message"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["```\na\n```", "> ```\n> a\n> ````\n", "A\n\n```\n", "    ```\n    a", "- ```\n  a\n\nB"],
+)
+def test_a_fence_that_hides_nothing(repo, text):
+    assert repo.stage({"CLAUDE.md": text}).codes(GATE) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "head", "words"),
+    [
+        (CLAUDE, "paths: lib/**", "Claude Code never"),
+        (CLAUDE, "paths: ./src/**", "write 'src/**'"),
+        (CLAUDE, "paths: app/[id]/**", "write 'app/\\[id\\]/**'"),
+        (CLAUDE, "paths: [src/**, old/**]", "no file matches old/**"),
+        (CLAUDE, "paths:\n  - **/*.ts", "loads this rule at launch"),
+        (f"app/{CLAUDE}", "paths: src/a.ts", "Claude Code never"),
+        (CURSOR, "globs: **/*.py\nalwaysApply: false", "Cursor never"),
+        (COPILOT, "applyTo: 'SRC/**'", "GitHub Copilot never"),
+    ],
+)
+def test_a_dead_glob(repo, path, head, words):
+    finding = repo.stage({**SOURCES, path: f"---\n{head}\n---\nRule\n"}).only(GATE)
+    assert (finding["code"], finding["line"]) == ("dead-glob", 2 + ("\n  -" in head))
+    assert words in finding["message"] + finding["hint"]
+
+
+@pytest.mark.parametrize(
+    ("path", "head"),
+    [
+        (CLAUDE, "paths: SRC/"),
+        (CLAUDE, "paths: ['**/*.ts', '**/*.py', '!gone/**']"),
+        (CLAUDE, "paths: src/*.{js,ts}"),
+        (CLAUDE, "paths: out/**"),
+        (CURSOR, "globs: *.py,*.ts"),
+        (CURSOR, "globs: gone/**\nalwaysApply: true"),
+        (CURSOR, "description: On request\nglobs:"),
+        (COPILOT, "applyTo: ./src/**"),
+    ],
+)
+def test_a_glob_that_is_no_fault(repo, path, head):
+    assert repo.stage({**SOURCES, path: f"---\n{head}\n---\nRule\n"}).codes(GATE) == []

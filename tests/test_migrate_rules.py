@@ -1,6 +1,6 @@
 import pytest
 
-from support import Link
+from support import Link, sized
 
 RULE = ".claude/rules/ui.md"
 
@@ -98,8 +98,35 @@ def test_links_and_imports_keep_working(repo, before, after):
         ({RULE: rule("A"), "pkg/ui/ui.spec.json": {}}, "component"),
         ({RULE: rule("A"), "pkg/ui/AGENTS.md": Link("../../docs/c.md")}, "link"),
         ({RULE: rule("é").encode("latin-1")}, "UTF-8"),
+        ({RULE: rule(sized(9_000)), "pkg/ui/AGENTS.md": sized(7_000, "A")}, "pair-max-bytes"),
+        ({RULE: rule(sized(9_000)), "pkg/ui/x/AGENTS.md": sized(24_000)}, "chain-max-bytes"),
     ],
 )
 def test_a_rule_without_a_place_stays(repo, files, reason):
     assert reason in repo.commit(files).run("migrate-rules").out
     assert repo.git("status", "--porcelain") == ""
+
+
+def test_what_names_a_rule_is_pointed_at_its_new_place(repo):
+    text = "\ufeffSee `{0}`, [ui]({0}#top) and ~/{1}.\r\n"
+    skill = "---\ndescription: A\n---\n[ui](../../{})\n"
+    repo.commit(
+        {
+            RULE: rule("UI\n"),
+            "CLAUDE.md": text.format(RULE, RULE),
+            ".claude/skills/a/SKILL.md": skill.format("rules/ui.md"),
+            "GEMINI.md": f"é `{RULE}`".encode("latin-1"),
+        }
+    )
+    out = repo.run("migrate-rules").out
+    assert repo.read("CLAUDE.md") == text.format("pkg/ui/AGENTS.md", RULE)
+    assert repo.read(".claude/skills/a/SKILL.md") == skill.format("../pkg/ui/AGENTS.md")
+    assert "still named in CLAUDE.md" in out and "by hand in GEMINI.md" in out
+    repo.git(*out.splitlines()[-1].split()[2:])
+    assert repo.codes("check") == [("dead-path", "GEMINI.md")]
+
+
+def test_of_two_rules_that_do_not_fit_together_one_moves(repo):
+    other = ".claude/rules/z.md"
+    repo.commit({RULE: rule(sized(9_000)), other: rule(sized(9_000, "Z"))}).run("migrate-rules")
+    assert repo.stage().codes("check") == [("rules-file", other)]

@@ -1,11 +1,14 @@
 """`context-gates migrate-rules`: from `.claude/rules` to each folder's AGENTS.md."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from context_gates import gates
 from context_gates.commands import arguments
-from context_gates.instructions import frontmatter, rules, siblings
-from context_gates.instructions.layout import AGENTS, CLAUDE_RULES, owner
+from context_gates.instructions import frontmatter, rules, siblings, skills
+from context_gates.instructions.caps import Caps
+from context_gates.instructions.layout import AGENTS, CLAUDE_RULES, is_prose, owner
+from context_gates.instructions.live import Live
 from context_gates.instructions.loading import Instructions
 from context_gates.instructions.relocation import link_labels, relocated
 from context_gates.repository import disk
@@ -13,15 +16,17 @@ from context_gates.repository.git import Repository
 from context_gates.specs import components
 from context_gates.specs.config import Components
 from context_gates.text import paths
-from context_gates.text.encoding import decode_utf8
+from context_gates.text.encoding import decode_utf8, utf8_mark
 from context_gates.text.errors import Unreadable
+from context_gates.text.globs import Matcher
 from context_gates.text.lines import append_block, line_end
-from context_gates.text.words import listing
 from context_gates.verdict import console, session
+from context_gates.verdict.findings import exceeds
 from context_gates.verdict.gate import Run
 from context_gates.verdict.request import Request
 
 EXAMPLE = "context-gates migrate-rules --dry-run"
+_SHIM_BYTES = len(f"@../{AGENTS}\r\n\r\n")  # at most
 
 
 def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
@@ -30,26 +35,26 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     with Repository() as repo:
         run = session.start(repo, Request(worktree=True, writes=True), gates.REGISTRY)
         model = Instructions(run.tree)
-        excluded = run.settings.excluded("no-claude-rules")
-        moves = _plan(run, model, [rule for rule in model.layout.rules if not excluded(rule)])
+        skips = Live(run._replace(excluded=run.settings.excluded("no-claude-rules"))).skips
+        moves = _plan(run, model, [rule for rule in model.layout.rules if not skips(rule)])
         if not moves:
             console.say("No rule to move.")
             return 0
         unloaded = _unloaded(model, list(moves.values()))
-        mentions = _mentions(model, moves)
+        naming = _naming(model, moves, skips)
         for claude, agents in unloaded.items():
             if not dry_run:
                 siblings.write(run.tree, claude, agents, run.settings[siblings.Options].style)
             console.say(f"{'would make' if dry_run else 'made'} {claude} load {agents}")
+        updated = [path for path in naming if _update(model, path, moves, dry_run=dry_run)]
         for rule, agents in moves.items():
             if not dry_run:
                 _move(model, rule, moves)
             console.say(f"{'would move' if dry_run else 'moved'} {rule} to {agents}")
-        if mentions:
-            console.say(f"The old paths are still named in {listing(mentions)}; update those.")
         if not dry_run:
+            written = [*moves.values(), *unloaded, *updated]
             removed = set(moves).intersection(repo.tracked())
-            console.say(f"Next: {disk.git_add(run.tree, [*removed, *moves.values(), *unloaded])}")
+            console.say(f"Next: {disk.git_add(run.tree, [*removed, *written])}")
     return 0
 
 
@@ -61,6 +66,7 @@ def _plan(run: Run, model: Instructions, candidates: list[str]) -> dict[str, str
         agents = paths.child(rules.home(model, rule), AGENTS)
         try:
             reason = _obstacle(model, rule, agents) or _clash(model, rule, agents, moves)
+            reason = reason or _excess(run, model, {**moves, rule: agents}, agents)
         except Unreadable as error:
             reason = str(error)
         if component := components.holder(known, agents):
@@ -99,6 +105,40 @@ def _clash(model: Instructions, rule: str, agents: str, moves: dict[str, str]) -
     return None
 
 
+def _excess(run: Run, model: Instructions, moves: dict[str, str], agents: str) -> str | None:
+    """The cap that `claude-md-size` would find broken once the last of these rules has moved."""
+    tree, folder = model.tree, paths.parent(agents)
+    texts: dict[str, bytes] = {}
+    for rule, target in moves.items():
+        old = texts.get(target) or disk.read(tree, target) or b""
+        texts[target] = append_block(old, _block(model, rule, moves, old))
+
+    def total(files: Iterable[str]) -> int:
+        return sum(len(texts[path]) if path in texts else tree.size(path) for path in set(files))
+
+    arriving = [rule for rule in moves if moves[rule] == agents]
+    pair = model.load([*model.entries(folder), *arriving], already=model.launch)
+    shim = 0 if siblings.is_loaded(model, agents) else _SHIM_BYTES
+    size = total(moves.get(file.real, file.real) for file in pair) + shim
+    if exceeds(size, cap := run.settings.at(agents)[Caps].pair_max_bytes):
+        return f"the pair in {folder}/ would have {size:,} bytes, {_over(cap, 'pair')}"
+    skips = Live(run._replace(excluded=run.settings.excluded("claude-md-size"))).skips
+    for last in sorted(p for p in {*model.layout.named(AGENTS), *texts} if not skips(p)):
+        below = paths.parent(last)
+        chain = [
+            *model.chain(below),
+            *(p for p in texts if paths.is_within(below, paths.parent(p))),
+        ]
+        cap = run.settings.at(last)[Caps].chain_cap(model, below)
+        if agents in chain and exceeds(size := total(chain), cap):
+            return f"the chain down to {last} would have {size:,} bytes, {_over(cap, 'chain')}"
+    return None
+
+
+def _over(cap: int, kind: str) -> str:
+    return f"over the cap of {cap:,}; split the rule by subfolder, or raise {kind}-max-bytes"
+
+
 def _unloaded(model: Instructions, targets: list[str]) -> dict[str, str]:
     """The CLAUDE.md files that will need an import, each with its AGENTS.md."""
     wanted = [agents for agents in targets if not siblings.is_loaded(model, agents)]
@@ -107,24 +147,49 @@ def _unloaded(model: Instructions, targets: list[str]) -> dict[str, str]:
     return {siblings.claude_for(model, agents): agents for agents in wanted}
 
 
-def _mentions(model: Instructions, moves: dict[str, str]) -> list[str]:
-    names = [f"rules/{rule.rpartition(CLAUDE_RULES + '/')[2]}" for rule in moves]
-    found: set[str] = set()
-    for load in model.every_load(lambda path: False):
-        skipped = {problem.path for problem in load.problems}
-        readable = (file.real for file in load if file.real not in skipped)
-        found.update(real for real in readable if any(name in model.text(real) for name in names))
-    return sorted({moves.get(real, real) for real in found})
+def _naming(model: Instructions, moves: dict[str, str], skips: Matcher) -> list[str]:
+    """The instruction files and skills that stay, and may name a rule that moves."""
+    reals = {file.real for load in model.every_load(skips) for file in load}
+    reals.update(model.tree.followed(path) for path in skills.every_file(model) if not skips(path))
+    names = set(map(paths.name, moves))
+    found = []
+    for real in sorted(filter(is_prose, reals - moves.keys())):
+        with suppress(Unreadable):
+            found += [real] * any(name in model.text(real) for name in names)
+    return found
+
+
+def _update(model: Instructions, path: str, moves: dict[str, str], *, dry_run: bool) -> bool:
+    """Point a file that stays at the rules' new places. Say whether that changes it."""
+    try:
+        old = disk.read(model.tree, path) or b""
+        text = decode_utf8(path, old)
+    except Unreadable as error:
+        console.say(f"update the old paths by hand in {error}")
+        return False
+    new = relocated(model.tree, text, path, moves)
+    if new != text:
+        if not dry_run:
+            disk.write(model.tree, path, utf8_mark(old) + new.encode(), over=old)
+        console.say(f"{'would update' if dry_run else 'updated'} the old paths in {path}")
+    if any(f"rules/{rule.rpartition(CLAUDE_RULES + '/')[2]}" in new for rule in moves):
+        console.say(f"The old paths are still named in {path}; update those.")
+    return new != text
+
+
+def _block(model: Instructions, rule: str, moves: dict[str, str], old: bytes) -> bytes:
+    """What the rule adds to its AGENTS.md: nothing, if a run that was killed has added it."""
+    source = disk.read(model.tree, rule) or b""
+    body = frontmatter.body(relocated(model.tree, decode_utf8(rule, source), rule, moves))
+    end = line_end(old or source)
+    block = body.strip("\r\n").encode().replace(b"\r\n", b"\n").replace(b"\n", end) + end
+    return b"" if end + block in end + old else block
 
 
 def _move(model: Instructions, rule: str, moves: dict[str, str]) -> None:
-    """The rule goes last, and text that has arrived is not added again, so a kill does no harm."""
+    """The rule goes last, so a kill does no harm."""
     tree, agents = model.tree, moves[rule]
-    source = disk.read(tree, rule) or b""
-    body = frontmatter.body(relocated(tree, decode_utf8(rule, source), rule, moves))
-    old = disk.read(tree, agents)
-    end = line_end(old or source)
-    block = body.strip("\r\n").encode().replace(b"\r\n", b"\n").replace(b"\n", end) + end
-    if end + block not in end + (old or b""):
+    source, old = disk.read(tree, rule) or b"", disk.read(tree, agents)
+    if block := _block(model, rule, moves, old or b""):
         disk.write(tree, agents, append_block(old or b"", block), over=old)
     disk.remove(tree, rule, over=source)

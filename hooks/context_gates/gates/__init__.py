@@ -24,7 +24,12 @@ _MODULES = (name for name in os.listdir(__path__[0]) if name[0].isalpha() and na
 IDS = tuple(dict.fromkeys([*_FIRST, *sorted(name[:-3].replace("_", "-") for name in _MODULES)]))
 
 #: The tables that several gates share, each with the package whose `config` has it.
-_SUBJECTS = {"components": "specs", "tokens": "tokens", "memory": "memory"}
+_SUBJECTS = {
+    "instructions": "instructions",
+    "components": "specs",
+    "tokens": "tokens",
+    "memory": "memory",
+}
 
 
 def load(gate_id: str) -> Gate:

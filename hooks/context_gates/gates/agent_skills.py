@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from context_gates.instructions import dead_paths, skills
+from context_gates.instructions.config import Ownership
 from context_gates.instructions.imports import Loaded
+from context_gates.instructions.layout import SKILL
+from context_gates.instructions.live import Live
 from context_gates.instructions.loading import Instructions
-from context_gates.instructions.skills import SKILL, Options, Place, Skill
+from context_gates.instructions.skills import Options, Place, Skill
 from context_gates.instructions.tools import TOOLS
 from context_gates.text import paths
 from context_gates.text.errors import Unreadable
@@ -17,26 +20,26 @@ from context_gates.verdict.gate import Gate, Run, Setup
 
 
 def check(run: Run) -> Iterator[Finding]:
-    model = run.once(Instructions)
+    model, skips = run.once(Instructions), Live(run).skips
+    tools: set[str] = set()
     by_real: dict[str, list[tuple[Place, Skill]]] = defaultdict(list)
     for place, files in skills.places(model):
         found = skills.found_in(model, place, files)
+        tools.update([place.tool] if place.is_own and not all(map(run.excluded, found)) else ())
         read = []
         for path in found:
             try:
-                read += [] if run.excluded(path) else [skills.read(model, place, path)]
+                read += [] if skips(path) else [skills.read(model, place, path)]
             except Unreadable as error:
                 yield unreadable(error)
         for skill in skills.with_clashes(place, read):
             by_real[skill.real].append((place, skill))
         if place.is_own and place.shelf.kind == "skill":
-            yield from _misplaced(model, place, files, found)
+            yield from (f for f in _misplaced(model, place, files, found) if not skips(f.path))
     for readings in by_real.values():
         yield from _flaws(readings)
     yield from each((readings[0] for readings in by_real.values()), partial(_links, run, model))
-    yield from _listing(
-        run, model, {p.tool for each in by_real.values() for p, _ in each if p.is_own}
-    )
+    yield from _listing(run, model, tools)
 
 
 def _flaws(readings: list[tuple[Place, Skill]]) -> Iterator[Finding]:
@@ -72,11 +75,7 @@ def _links(run: Run, model: Instructions, reading: tuple[Place, Skill]) -> Itera
     place, skill = reading
     # An agent works from the folder that holds `.claude`, so a link from there serves it too.
     file = Loaded(paths.child(place.home, SKILL), skill.real)
-    for dead in dead_paths.dead_links(model, run.change, file):
-        message = f"the link to {dead.written} is dead: {dead.target} does not exist"
-        hint = f"did you mean {dead.likely}?" if dead.likely else "correct the link, or remove it"
-        where = model.document(skill.real).lines.place(dead.offset)
-        yield Finding("dead-link", skill.real, message, hint, *where, keys=(dead.target,))
+    return (f._replace(related=(skill.path,)) for f in dead_paths.links(model, run.change, file))
 
 
 def _listing(run: Run, model: Instructions, tools: set[str]) -> Iterator[Finding]:
@@ -92,11 +91,7 @@ def _listing(run: Run, model: Instructions, tools: set[str]) -> Iterator[Finding
 
 
 def applies(run: Run) -> Iterator[Setup]:
-    model = run.once(Instructions)
-    found = (
-        p for place, files in skills.places(model) for p in skills.found_in(model, place, files)
-    )
-    if reals := set(map(run.tree.followed, found)):
+    if reals := set(map(run.tree.followed, skills.every_file(run.once(Instructions)))):
         yield Setup(
             count(len(reals), "skill, subagent or command", "skills, subagents or commands")
         )
@@ -149,5 +144,6 @@ GATE = Gate(
     applies=applies,
     check=check,
     options=Options,
+    shared=(Ownership,),
     is_opt_in=True,
 )

@@ -1,10 +1,19 @@
 """Every nested AGENTS.md has a CLAUDE.md that loads it."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from context_gates.instructions import siblings
+from context_gates.instructions.config import Ownership
 from context_gates.instructions.imports import Loaded
-from context_gates.instructions.layout import AGENTS, CLAUDE, CLAUDE_LOCAL, claude_folder
+from context_gates.instructions.layout import (
+    AGENTS,
+    CLAUDE,
+    CLAUDE_LOCAL,
+    claude_folder,
+    is_in_tool_folder,
+)
+from context_gates.instructions.live import Live, offer
 from context_gates.instructions.loading import Instructions
 from context_gates.instructions.setup import applies
 from context_gates.instructions.siblings import Options
@@ -16,11 +25,11 @@ from context_gates.verdict.gate import Gate, Run
 
 
 def check(run: Run) -> Iterator[Finding]:
-    model = run.once(Instructions)
-    return each(model.folders(run.excluded), lambda folder: _check_folder(run, model, folder))
+    model, live = run.once(Instructions), Live(run)
+    return each(model.folders(live.skips), partial(_check_folder, run, model, live))
 
 
-def _check_folder(run: Run, model: Instructions, folder: str) -> Iterator[Finding]:
+def _check_folder(run: Run, model: Instructions, live: Live, folder: str) -> Iterator[Finding]:
     tree = run.tree
     agents = paths.child(folder, AGENTS)
     claude_files = model.layout.claude_files(folder, local=False)
@@ -33,20 +42,39 @@ def _check_folder(run: Run, model: Instructions, folder: str) -> Iterator[Findin
         return
     if not tree.file(agents):
         yield from (f for claude in claude_files for f in _orphans(model, claude, agents))
+        yield from _claude_only(model, live, claude_files, agents)
+    elif siblings.is_loaded(model, agents) or live.skips(agents) or is_in_tool_folder(agents):
+        return
+    elif any(map(live.is_generated, (agents, *claude_files))):
+        return  # the generator decides what each tool gets
     elif claude_files:
         yield from _missing_import(run, model, claude_files, agents)
     elif folder:
-        claude = paths.child(folder, CLAUDE)
-        if run.tree.ignores(claude):
-            return  # it cannot be added, so a script or each person makes it
-        message = f"there is no {claude}, so {_consequence(model)} this file"
-        how = (
-            f"with the line @{AGENTS}"
-            if run.settings[Options].style == "import"
-            else f"as a symlink to {AGENTS}"
-        )
-        hint = f"create {claude} {how}, or run `agents-md-sibling --fix`"
-        yield Finding("missing-sibling", agents, message, hint)
+        yield from _missing_sibling(run, model, agents)
+
+
+def _missing_sibling(run: Run, model: Instructions, agents: str) -> Iterator[Finding]:
+    claude = siblings.claude_for(model, agents)
+    if run.tree.ignores(claude):
+        return  # it cannot be added, so a script or each person makes it
+    message = f"there is no {claude}, so {_consequence(model)} this file"
+    is_link = run.settings[Options].style == "link"
+    how = f"as a symlink to {AGENTS}" if is_link else f"with the line @{AGENTS}"
+    hint = f"create {claude} {how}, or run `agents-md-sibling --fix`{offer(agents)}"
+    yield Finding("missing-sibling", agents, message, hint)
+
+
+def _claude_only(
+    model: Instructions, live: Live, claude_files: list[str], agents: str
+) -> Iterator[Finding]:
+    tree = model.tree
+    if not tree.file(AGENTS) or CLAUDE in model.session("codex").settings.names:
+        return
+    for claude in (path for path in claude_files[:1] if siblings.holds_rules(model, path)):
+        if not (is_in_tool_folder(agents) or live.is_generated(claude) or tree.ignores(agents)):
+            message = f"there is no {agents}, so Codex and Cursor never see these rules"
+            hint = f"move them there, and leave the line {siblings.import_line(claude, agents)}"
+            yield Finding("claude-only", claude, message, hint, related=(agents,))
 
 
 def _consequence(model: Instructions) -> str:
@@ -73,8 +101,6 @@ def _orphans(model: Instructions, claude: str, agents: str) -> Iterator[Finding]
 def _missing_import(
     run: Run, model: Instructions, claude_files: list[str], agents: str
 ) -> Iterator[Finding]:
-    if siblings.is_loaded(model, agents) or run.excluded(agents):
-        return
     if problems := model.load(claude_files).problems:
         yield from map(unreadable, problems)
         return
@@ -83,7 +109,7 @@ def _missing_import(
     is_read = any(entry.path == agents for entry in model.claude.entries(paths.parent(agents)))
     consequence = "reads that only while this file has no text" if is_read else "never reads that"
     message = f"this file does not load {agents}, so Claude Code {consequence}"
-    yield Finding("missing-import", claude, message, hint, related=(agents,))
+    yield Finding("missing-import", claude, message, hint + offer(agents), related=(agents,))
 
 
 def _hint(run: Run, model: Instructions, claude: Loaded, agents: str) -> str:
@@ -93,7 +119,7 @@ def _hint(run: Run, model: Instructions, claude: Loaded, agents: str) -> str:
     text = model.text(claude.real)
     if siblings.is_flattened_link(claude.path, text, agents):
         return f"it looks like a flattened link, a symlink saved as text; make its content {line}"
-    for mention in model.mentions(claude.real):
+    for mention in [m for m in model.mentions(claude.real) if "agents" in m.target.lower()][:20]:
         found = diagnose(model, run.change, claude, mention)
         if found and found.meant == agents:
             return f"in @{mention.written}, {found.cause}; {found.hint}"
@@ -159,6 +185,12 @@ CODES = {
         mend="Stage the target, or remove the link",
         why="A tool that follows the link finds nothing, and does not say so.",
     ),
+    "claude-only": Code(
+        "warning",
+        cause="A nested CLAUDE.md holds rules and has no AGENTS.md, though the root has one",
+        mend="Move the rules into an AGENTS.md, and import that",
+        why="The project writes for several tools, and only some of them read a CLAUDE.md.",
+    ),
 }
 
 GATE = Gate(
@@ -169,5 +201,6 @@ GATE = Gate(
     applies=applies,
     check=check,
     options=Options,
+    shared=(Ownership,),
     fix=fix,
 )

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import accumulate
 
-from context_gates.instructions import siblings
+from context_gates.instructions import live, siblings
 from context_gates.instructions.caps import Caps
+from context_gates.instructions.config import Ownership
 from context_gates.instructions.imports import Load
 from context_gates.instructions.layout import AGENTS, OVERRIDE
 from context_gates.instructions.loading import Instructions
@@ -23,7 +24,7 @@ _MOVE_OUT = "move what only some tasks need into a nested AGENTS.md or a linked 
 
 def check(run: Run) -> Iterator[Finding]:
     model = run.once(Instructions)
-    layout = model.layout
+    layout, skips = model.layout, live.Live(run).skips
 
     def caps(path: str) -> Caps:
         return run.settings.at(path)[Caps]
@@ -36,10 +37,10 @@ def check(run: Run) -> Iterator[Finding]:
         yield from each([AGENTS], lambda path: _file(model, path, caps(path).agents_max_bytes))
     for tool in run.settings[Caps].tools:
         yield from each([tool], lambda tool: _launch(model, tool, caps))
-    nested = filter(None, model.folders(run.excluded))
+    nested = filter(None, model.folders(skips))
     yield from each(nested, lambda folder: _pair(model, folder, caps))
     names = (AGENTS, OVERRIDE, *model.session("codex").settings.names)
-    folders = dict.fromkeys(map(paths.parent, layout.named(*names)))
+    folders = dict.fromkeys(paths.parent(path) for path in layout.named(*names) if not skips(path))
     yield from each(folders, lambda folder: _chain(run, model, folder))
 
 
@@ -85,6 +86,7 @@ def _total(
     if is_over := exceeds(total := sum(sizes[file.real] for file in load), cap):
         largest = f"largest files: {_largest(sizes)}; "
         hint = (largest if len(sizes) > 1 else _largest_sections(model, *sizes)) + _MOVE_OUT
+        hint += live.offer(path)
         related = tuple(name for file in load for name in (file.path, file.real))
         leeway = sum(len(siblings.shim(model, file.path)) for file in load)
         code = "pair-too-large" if folder else "launch-too-large"
@@ -104,6 +106,7 @@ def _chain(run: Run, model: Instructions, folder: str) -> Iterator[Finding]:
         lost = min(sizes[last], totals[last] - caps[last])
         subject = f"{last} loses {count(lost, 'byte')} in Codex: the chain down to it has"
         hint = f"Codex cuts the rest without a word; shorten {_largest(sizes, 'or')}"
+        hint += live.offer(last)
         finding = over_cap("chain-too-large", last, subject, totals[last], caps[last], "byte", hint)
         yield finding._replace(related=tuple(sizes), is_implied=last != cut[0])
 
@@ -171,4 +174,5 @@ GATE = Gate(
     applies=applies,
     check=check,
     options=Caps,
+    shared=(Ownership,),
 )

@@ -2,14 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Annotated, NamedTuple
 
 from context_gates.instructions import duplicates
+from context_gates.instructions.config import Ownership
+from context_gates.instructions.duplicates import Line
+from context_gates.instructions.layout import AGENTS, CLAUDE_FILES
+from context_gates.instructions.live import Live
 from context_gates.instructions.loading import Instructions
 from context_gates.instructions.setup import applies
+from context_gates.repository.worktree import FolderTree
 from context_gates.settings.records import Trait
 from context_gates.text import markdown
-from context_gates.text.words import shorten
+from context_gates.text.errors import Unreadable
+from context_gates.text.words import count, shorten
 from context_gates.verdict.findings import Code, Finding, each, unreadable
 from context_gates.verdict.gate import Gate, Run
 
@@ -45,25 +52,42 @@ class Options(NamedTuple):
 
 
 def check(run: Run) -> Iterator[Finding]:
-    model = run.once(Instructions)
-    loads = list(model.every_load(run.excluded))
+    model, live = run.once(Instructions), Live(run)
+    loads = list(model.every_load(live.skips))
     yield from (unreadable(problem) for load in loads for problem in load.problems)
     files = {file.real for load in loads for file in load if not run.excluded(file.real)}
     yield from each(
         sorted(files), lambda real: _forbidden(model, real, run.settings.at(real)[Options])
     )
+    yield from (_duplicate(model, *copy) for copy in duplicates.copies(model, live, run.excluded))
+    run.remarks.extend(() if run.is_census else _on_this_machine(run))
 
-    for copy, original in duplicates.copies(model, run.excluded):
-        line, _ = model.document(original.path).lines.place(original.offset)
-        yield Finding(
-            "duplicate-line",
-            copy.path,
-            f'"{shorten(copy.text)}" also stands in {original.path}:{line}',
-            "both files load together; keep the line in one of them",
-            *model.document(copy.path).lines.place(copy.offset),
-            keys=(copy.text,),
-            related=(original.path,),
-        )
+
+def _duplicate(model: Instructions, lines: list[Line], original: Line) -> Finding:
+    first = lines[0]
+    line, _ = model.document(original.path).lines.place(original.offset)
+    message = f'"{shorten(first.text)}" also stands in {original.path}:{line}'
+    hint = "both files load together; keep the line in one of them"
+    if lines[1:]:
+        message = f"this file is a copy of {original.path}: they share {count(len(lines), 'line')}"
+        hint = "both files load together; keep here only what differs"
+    place = model.document(first.path).lines.place(first.offset)
+    keys = tuple(each.text for each in lines)
+    return Finding(
+        "duplicate-line", first.path, message, hint, *place, keys=keys, related=(original.path,)
+    )
+
+
+def _on_this_machine(run: Run) -> Iterator[str]:
+    """A tool reads the disk, so a file that no commit will hold loads all the same."""
+    disk = Instructions(FolderTree(run.tree.root))
+    for path in (AGENTS, *CLAUDE_FILES):
+        with suppress(Unreadable):
+            real = None if run.tree.file(path) or run.excluded(path) else disk.tree.file(path)
+            if real and real not in run.tree:
+                for found in [*_forbidden(disk, real, run.settings.at(path)[Options])][:1]:
+                    state = "ignored by git" if run.tree.ignores(path) else "untracked"
+                    yield f"{path}:{found.line} is {state}, but loads all the same: {found.message}"
 
 
 def _forbidden(model: Instructions, real: str, options: Options) -> Iterator[Finding]:
@@ -86,8 +110,8 @@ def _forbidden(model: Instructions, real: str, options: Options) -> Iterator[Fin
 CODES = {
     "duplicate-line": Code(
         "error",
-        cause="A line stands in two files that load together: a folder's CLAUDE.md and "
-        "AGENTS.md, their imports and rules, and those of the folders above",
+        cause="A line of prose stands in two files that one tool loads together: a folder's "
+        "files, their imports and rules, and those of the folders above",
         mend="Keep it in one",
         why="It costs twice, and the two copies drift apart.",
     ),
@@ -107,4 +131,5 @@ GATE = Gate(
     applies=applies,
     check=check,
     options=Options,
+    shared=(Ownership,),
 )

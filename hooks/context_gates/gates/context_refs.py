@@ -1,109 +1,33 @@
-"""Imports, links and paths in instruction files lead somewhere."""
+"""Imports, links and paths in instruction files lead somewhere, and the files themselves load."""
 
-from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 
-from context_gates.instructions import dead_paths, graph, import_faults
-from context_gates.instructions.broken_imports import as_typed
-from context_gates.instructions.import_faults import Reading
-from context_gates.instructions.imports import Load, Loaded
-from context_gates.instructions.layout import AGENTS, OVERRIDE, is_prose
+from context_gates.instructions import dead_globs, dead_paths, graph, import_faults, unread
+from context_gates.instructions.config import Ownership
+from context_gates.instructions.live import Live
 from context_gates.instructions.loading import Instructions
 from context_gates.instructions.setup import applies
-from context_gates.text import paths
-from context_gates.text.words import count
 from context_gates.verdict.findings import Code, Finding, each, unreadable
 from context_gates.verdict.gate import Gate, Run
 
 
 def check(run: Run) -> Iterator[Finding]:
-    model = run.once(Instructions)
-    loads = list(model.every_load(run.excluded))
-    problems = [problem for load in loads for problem in load.problems]
-    yield from map(unreadable, problems)
-    skipped = {problem.path for problem in problems}
-
-    readings: dict[str, dict[object, Reading]] = defaultdict(dict)
-    for load in loads:
-        for file in load.files.values():
-            if is_prose(file.real) and file.real not in skipped and not run.excluded(file.real):
-                readings[file.real].setdefault((file.path, load.grammar), Reading(file, load))
-    for found in readings.values():
-        # A file that is reached through a link is judged that way, as more paths are right in it.
-        ways = sorted(found.values(), key=lambda each: each.file.path == each.file.real)
-        yield from _imports(run, model, [each for each in ways if each.load.grammar.hops])
-        yield from _links_and_paths(run, model, ways[0].file)
-        yield from _one_sided(model, ways)
-    yield from each(loads, lambda load: _too_deep(model, load))
-    for closing, cycle in graph.cycles(model, loads):
-        message = f"the imports go in a circle: {' -> '.join(cycle)}"
-        yield _on_import(model, "import-cycle", closing, message, "remove one of these imports")
-    yield from _hidden(run, model)
-
-
-def _at(
-    model: Instructions, code: str, file: Loaded, offset: int, key: str, message: str, hint: str
-) -> Finding:
-    place = model.document(file.real).lines.place(offset)
-    return Finding(code, file.real, message, hint, *place, keys=(key,), related=(file.path,))
-
-
-def _on_import(model: Instructions, code: str, file: Loaded, message: str, hint: str) -> Finding:
-    assert file.importer and file.mention
-    importer = Loaded(file.importer, file.importer)
-    return _at(model, code, importer, file.mention.offset, file.real, message, hint)
-
-
-def _imports(run: Run, model: Instructions, readings: list[Reading]) -> Iterator[Finding]:
-    for fault in import_faults.find(model, run.change, readings) if readings else ():
-        offset, key = fault.mention.offset, as_typed(fault.mention)
-        yield _at(model, fault.code, readings[0].file, offset, key, fault.message, fault.hint)
-
-
-def _one_sided(model: Instructions, readings: list[Reading]) -> Iterator[Finding]:
-    """One finding for a file, as it has one cause."""
-    for file, load in readings:
-        if found := list(import_faults.one_sided(model, file, load.grammar)):
-            more = f" and {count(len(found) - 1, 'other path')}" if found[1:] else ""
-            message = (
-                f"{found[0].written}{more} can be followed from only one of {file.real} "
-                f"and {file.path}, which links to it"
-            )
-            hint = (
-                "keep the file and its link in one folder, or name paths from the root in backticks"
-            )
-            yield _at(model, "fragile-ref", file, found[0].offset, "", message, hint)
-            return
-
-
-def _links_and_paths(run: Run, model: Instructions, file: Loaded) -> Iterator[Finding]:
-    for dead in dead_paths.dead_links(model, run.change, file):
-        message = f"the link to {dead.written} is dead: {dead.target} does not exist"
-        hint = f"did you mean {dead.likely}?" if dead.likely else "correct the link, or remove it"
-        yield _at(model, "dead-link", file, dead.offset, dead.target, message, hint)
-    for dead in dead_paths.dead_code_paths(model, run.change, file):
-        message = f"`{dead.written}` is not in the repository"
-        hint = f"did you mean {dead.likely}?" if dead.likely else "correct the path, or remove it"
-        yield _at(model, "dead-path", file, dead.offset, dead.written, message, hint)
-
-
-def _too_deep(model: Instructions, load: Load) -> Iterator[Finding]:
-    for file in graph.too_deep(model, load):
-        route = graph.route(load, file)
-        message = (
-            f"{file.path} will not load: it is {file.depth} imports deep, past {load.grammar.hops}"
-        )
-        hint = f"import it from a file nearer the start of {' -> '.join(route)}"
-        yield _on_import(model, "import-too-deep", file, message, hint)
-
-
-def _hidden(run: Run, model: Instructions) -> Iterator[Finding]:
-    for override in model.layout.named(OVERRIDE):
-        agents = model.layout.agents_file(paths.parent(override))
-        if agents and run.tree.file(override) not in (None, run.tree.file(agents)):
-            message = f"Codex reads {override} instead of this file"
-            hint = f"merge the override into {AGENTS}, or keep it out of git"
-            yield Finding("hidden-by-override", agents, message, hint, related=(override,))
+    model, skips = run.once(Instructions), Live(run).skips
+    loads = list(model.every_load(skips))
+    yield from (unreadable(problem) for load in loads for problem in load.problems)
+    for readings in import_faults.by_file(loads, run.excluded):
+        file = readings[0].file
+        yield from each([readings], partial(import_faults.find, model, run.change))
+        yield from import_faults.one_sided(model, readings)
+        yield from dead_paths.links(model, run.change, file)
+        yield from dead_paths.in_backticks(model, run.change, file)
+        yield from unread.open_fence(model, file)
+    yield from each(loads, lambda load: graph.too_deep(model, load))
+    yield from graph.cycles(model, loads)
+    yield from dead_globs.find(model, skips)
+    yield from unread.misnamed(model, loads, skips)
+    yield from unread.overridden(model, skips)
 
 
 CODES = {
@@ -122,7 +46,7 @@ CODES = {
     ),
     "dead-link": Code(
         "error",
-        cause="A relative Markdown link leads to nothing",
+        cause="A relative Markdown link, or one of Cursor's `mdc:` links, leads to nothing",
         mend="Correct or remove it",
         why="An agent that follows the link finds nothing, and then guesses.",
     ),
@@ -164,6 +88,25 @@ CODES = {
         mend="Merge the two",
         why="Codex then works by other rules than the other tools.",
     ),
+    "misnamed-file": Code(
+        "warning",
+        cause="A file such as `Claude.md` stands where a tool looks for its instructions",
+        mend="Rename it with `git mv`",
+        why="It may load on its author's Mac, and does not on Linux or in CI.",
+    ),
+    "open-fence": Code(
+        "warning",
+        cause="A code fence is never closed, so all that follows is code",
+        mend="Close it",
+        why="No import below it loads, and no link below it is checked.",
+    ),
+    "dead-glob": Code(
+        "warning",
+        cause="A rule's globs match no file as its tool reads them, one of them names a folder "
+        "that is gone, or the tool cannot read them",
+        mend="Correct or quote the glob, or remove the rule",
+        why="The rule never loads, or always does, and no tool says so.",
+    ),
 }
 
 GATE = Gate(
@@ -173,4 +116,5 @@ GATE = Gate(
     codes=CODES,
     applies=applies,
     check=check,
+    shared=(Ownership,),
 )

@@ -1,9 +1,12 @@
 """Rules live in AGENTS.md, where every tool reads them, and component knowledge in specs."""
 
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from context_gates.instructions import rules
+from context_gates.instructions.config import Ownership
 from context_gates.instructions.layout import AGENTS, CLAUDE, CLAUDE_RULES, owner
+from context_gates.instructions.live import Live, offer
 from context_gates.instructions.loading import Instructions
 from context_gates.instructions.setup import applies
 from context_gates.specs import components
@@ -16,7 +19,8 @@ from context_gates.verdict.gate import Gate, Run
 def check(run: Run) -> Iterator[Finding]:
     model = run.once(Instructions)
     known = components.find(run.tree, run.settings[Components])
-    for rule in model.layout.rules:
+    skips = Live(run).skips
+    for rule in filterfalse(skips, model.layout.rules):
         folder = rules.home(model, rule)
         agents = paths.child(folder, AGENTS)
         if component := components.holder(known, agents):
@@ -26,14 +30,20 @@ def check(run: Run) -> Iterator[Finding]:
         else:
             hint = f"move it into the root {agents}"
         message = f"only Claude Code reads {CLAUDE_RULES}; other agents never see this rule"
-        yield Finding("rules-file", rule, message, hint, related=(run.tree.followed(rule),))
+        yield Finding(
+            "rules-file", rule, message, hint + offer(rule), related=(run.tree.followed(rule),)
+        )
 
     for link in filter(run.tree.is_link, run.tree.ending(CLAUDE_RULES)):
-        if owner(link, CLAUDE_RULES) is not None and run.tree.locate(link) is None:
+        if (
+            owner(link, CLAUDE_RULES) is not None
+            and run.tree.locate(link) is None
+            and not skips(link)
+        ):
             message = "this link brings in rules from outside the project, for Claude Code alone"
             yield Finding("rules-file", link, message, f"move them into an {AGENTS}")
 
-    for path in model.layout.named(AGENTS, CLAUDE):
+    for path in filterfalse(skips, model.layout.named(AGENTS, CLAUDE)):
         if component := components.holder(known, path):
             message = f"the component {component.name} has an instruction file of its own"
             hint = f"move this knowledge into its spec, {component.spec_path}"
@@ -58,9 +68,9 @@ CODES = {
 GATE = Gate(
     id="no-claude-rules",
     summary="Refuse .claude/rules files, and instruction files inside a component's folder.",
-    example="no-claude-rules --exclude 'templates/**'",
+    example="no-claude-rules --exclude 'legacy/**'",
     codes=CODES,
     applies=applies,
     check=check,
-    shared=(Components,),
+    shared=(Components, Ownership),
 )

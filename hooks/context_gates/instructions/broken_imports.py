@@ -51,7 +51,7 @@ def diagnose(
     written = _without_tail(mention.target)
     targets = model.targets(file, written)
     was_here = not change.diff.deleted.isdisjoint(targets)
-    if not written or (lookup.is_placeholder(written) and not was_here):
+    if not written or (lookup.is_placeholder(model.tree, written) and not was_here):
         return None
     if repaired := _repair(model, file, mention):
         return repaired

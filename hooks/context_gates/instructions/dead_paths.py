@@ -2,21 +2,27 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from context_gates.instructions import lookup
 from context_gates.instructions.imports import Loaded
-from context_gates.instructions.layout import claude_folder, owner
+from context_gates.instructions.layout import home
 from context_gates.instructions.loading import Instructions
 from context_gates.repository.change import Change
 from context_gates.text import paths
 from context_gates.text.markdown import Span
+from context_gates.verdict.findings import Finding
 
 _NOT_RELATIVE = re.compile(r"[A-Za-z][\w+.-]*:|[/#~?]|www\.|$")
-_EXAMPLE_LINKS = frozenset({"url", "link", "path", "href", "file", "target", "todo", "tbd"})
+_CURSOR = "mdc:"
+_EXAMPLE_LINK = (
+    r"(?i)path|href|file(?:name|path)?|target|todo|tbd"
+    r"|(?:[\w-]*[-_])?(?:url|(?:perma)?link)(?:[-_][\w-]*)?"
+)
+_EXAMPLE_FOLLOWS = r"(?i)\b(?:example\W*:|e\.g\.|for example)\W*$"
 
-_CODE_PATH = re.compile(r"([\w.@+-]+(?:/[\w.@+-]+)*/?)(?:(?::\d|::|#)\S*)?")
+_STEP = r"(?:\([\w.-]+\)|[\w.@+\[\]-]+)"  # web frameworks have folders such as (shop) and [id]
+_CODE_PATH = re.compile(rf"({_STEP}(?:/{_STEP})*/?)(?:(?::\d|::|#)\S*)?")
 _BUILD_OUTPUT = re.compile(
     r"(?:^|/)(?:node_modules|dist|build|out|target|coverage|generated|tmp|\.git|\.next|\.venv)/"
 )
@@ -31,14 +37,9 @@ _NOT_A_CLAIM = re.compile(
     r"|formerly|previously|renamed|moved|instead of|upstream|(?:that|their|other) repo\w*)\b",
     re.IGNORECASE,
 )
+_USUAL = ("src", "lib", "app", "apps", "packages", "docs", "scripts", "test", "tests", "tools")
+_MAP_REACH = 2_000
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?]\s")
-
-
-class Dead(NamedTuple):
-    written: str
-    offset: int
-    target: str
-    likely: str | None  # a spelling that works
 
 
 def link_path(destination: str) -> str | None:
@@ -48,41 +49,66 @@ def link_path(destination: str) -> str | None:
     return unquote(re.split(r"[#?]", destination, maxsplit=1)[0])
 
 
-def dead_links(model: Instructions, change: Change, file: Loaded) -> Iterator[Dead]:
-    tree = model.tree
-    for link in model.document(file.real).links:
-        written = link_path(link.value)
+def links(model: Instructions, change: Change, file: Loaded) -> Iterator[Finding]:
+    tree, document = model.tree, model.document(file.real)
+    for link in document.links:
+        scheme = _CURSOR * link.value.startswith(_CURSOR)
+        written = link_path(link.value.removeprefix(scheme))
         if not written:
             continue
+        base = home(file.path) if scheme else paths.parent(file.real)
+        targets = _from_workspace(model, file, written) if scheme else model.targets(file, written)
         # A link that climbs out of the project, such as `../../issues`, is the forge's business.
-        targets = model.targets(file, written)
-        if not targets or any(tree.may_exist(each) or tree.ignores(each) for each in targets):
-            continue
-        is_example = lookup.is_placeholder(written) or written.lower() in _EXAMPLE_LINKS
-        if is_example and change.diff.deleted.isdisjoint(targets):  # `[id].tsx` can be real
+        if not targets or any(map(tree.may_exist, targets)) or any(map(tree.ignores, targets)):
             continue
         from_root = paths.join("", re.sub(r"^(?:\.\./)+", "", written))
         likely = from_root if from_root and tree.may_exist(from_root) else _moved(model, targets[0])
-        spelling = likely and quote(paths.to_git(paths.relative(likely, paths.parent(file.real))))
-        yield Dead(link.value, link.start, targets[0], spelling)
+        is_offered = not likely and re.search(
+            _EXAMPLE_FOLLOWS, document.lines.around(link.start, 30)[0]
+        )
+        is_example = (
+            is_offered
+            or lookup.is_placeholder(tree, written)
+            or re.fullmatch(_EXAMPLE_LINK, written)
+        )
+        if is_example and not _was_here(change, targets):
+            continue
+        hint = "correct the link, or remove it"
+        if likely:
+            hint = f"did you mean {scheme}{quote(paths.to_git(paths.relative(likely, base)))}?"
+        message = f"the link to {link.value} is dead: {targets[0]} does not exist"
+        yield model.finding("dead-link", file, link.start, targets[0], message, hint)
 
 
-def dead_code_paths(model: Instructions, change: Change, file: Loaded) -> Iterator[Dead]:
-    document = model.document(file.real)
+def _from_workspace(model: Instructions, file: Loaded, written: str) -> list[str]:
+    """Cursor counts from the folder that is open, which may be the one above the project."""
+    own = paths.join(home(file.path), written)
+    others = (paths.join("", written), paths.join("", written.partition("/")[2]))
+    return [own, *filter(None, others), *model.targets(file, written)] if own else []
+
+
+def _was_here(change: Change, places: list[str]) -> bool:
+    diff = change.diff
+    return bool(diff.deleted) and any(p in diff.deleted or p in diff.before.folders for p in places)
+
+
+def in_backticks(model: Instructions, change: Change, file: Loaded) -> Iterator[Finding]:
+    tree, document = model.tree, model.document(file.real)
     link_texts = {link.start + 1 for link in document.links}  # the link itself is judged
     for span in document.code_spans:
-        found = _CODE_PATH.fullmatch(span.value)
-        if not found or span.start in link_texts or "/" not in found[1].rstrip("/"):
+        found = "/" in span.value and _CODE_PATH.fullmatch(span.value)
+        if not found or span.start in link_texts or "/" not in found[1]:
             continue
         written = found[1]
         places = _places(model, file, written)
-        if not places or any(map(model.tree.may_exist, places)):
+        if not places or any(map(tree.may_exist, places)):
             continue
-        was_here = not change.diff.deleted.isdisjoint(places)
-        if (was_here or _is_claim(model, file, span, written)) and not any(
-            map(model.tree.ignores, places)
-        ):
-            yield Dead(written, span.start, places[0], _moved(model, places[0]))
+        is_meant = _was_here(change, places) or _is_claim(model, file, span, written)
+        if is_meant and not any(map(tree.ignores, places)):
+            likely = _moved(model, places[0])
+            hint = f"did you mean {likely}?" if likely else "correct the path, or remove it"
+            message = f"`{written}` is not in the repository"
+            yield model.finding("dead-path", file, span.start, written, message, hint)
 
 
 def _moved(model: Instructions, path: str) -> str | None:
@@ -102,14 +128,15 @@ def _is_claim(model: Instructions, file: Loaded, span: Span, written: str) -> bo
     """Whether the text clearly says that this path is in the repository."""
     if not (written.endswith("/") or lookup.has_file_suffix(written)):
         return False
-    if lookup.is_placeholder(written) or _BUILD_OUTPUT.search(written):
+    if lookup.is_placeholder(model.tree, written) or _BUILD_OUTPUT.search(written):
         return False
     plain = written.removeprefix("./").rstrip("/")
     first = plain.partition("/")[0]
     # `./a.js` and `../a.js` are mostly a module's imports, which count from that module.
-    if first == ".." or "/" not in plain or lookup.is_partial(model.tree, plain):
+    if first == ".." or lookup.is_partial(model.tree, plain):
         return False
-    if not any(paths.child(home, first) in model.tree.folders for home in _homes(file)):
+    starts_here = any(paths.child(each, first) in model.tree.folders for each in _homes(file))
+    if not (starts_here or _start_is_gone(model, file, span, written)):
         return False
     before, after = model.document(file.real).lines.around(span.start)
     sentence = _SENTENCE_END.split(before)[-1] + _SENTENCE_END.split(after)[0]
@@ -117,6 +144,29 @@ def _is_claim(model: Instructions, file: Loaded, span: Span, written: str) -> bo
     return not (_NOT_A_CLAIM.search(prose) or _EXAMPLE_NAME.search(plain))
 
 
+def _start_is_gone(model: Instructions, file: Loaded, span: Span, written: str) -> bool:
+    """As against a path that starts at a host, in a package or in somebody's home."""
+    first, *rest = written.rstrip("/").split("/")
+    if not re.fullmatch(r"[\w-]+", first):
+        return False
+    is_telling = len(rest) > 1 or (
+        rest and (first in _USUAL or lookup.namesake(model.tree, written))
+    )
+    return bool(is_telling) or _is_in_a_map(model, file, span)
+
+
+def _is_in_a_map(model: Instructions, file: Loaded, span: Span) -> bool:
+    """Whether the path leads an item in a list, and another item is led by one that exists."""
+    document = model.document(file.real)
+    lead = document.lines.around(span.start)[0]
+    if not re.fullmatch(r" *[-*+|] +\**", lead):
+        return False
+    above = document.text[max(span.start - _MAP_REACH, 0) : span.start].replace("\r", "")
+    below = document.text[span.start : span.start + _MAP_REACH].replace("\r", "")
+    block = above.rpartition("\n\n")[2] + below.partition("\n\n")[0]
+    leaders = re.findall(rf"(?m)^{re.escape(lead)}`(\w[^`]*/[^`]*)`", block)
+    return any(model.tree.may_exist(paths.child(h, each)) for h in _homes(file) for each in leaders)
+
+
 def _homes(file: Loaded) -> set[str]:
-    tool_folders = (owner(file.path, inner) for inner in (".claude", ".cursor"))
-    return {"", claude_folder(file.path), *filter(None, tool_folders)}
+    return {"", home(file.path)}

@@ -5,9 +5,30 @@ from collections.abc import Iterator
 from context_gates.instructions.imports import Load, Loaded
 from context_gates.instructions.layout import is_prose
 from context_gates.instructions.loading import Instructions
+from context_gates.verdict.findings import Finding
 
 
-def too_deep(model: Instructions, load: Load) -> Iterator[Loaded]:
+def too_deep(model: Instructions, load: Load) -> Iterator[Finding]:
+    for file in _one_hop_further(model, load):
+        hops = load.grammar.hops
+        message = f"{file.path} will not load: it is {file.depth} imports deep, past {hops}"
+        hint = f"import it from a file nearer the start of {' -> '.join(_route(load, file))}"
+        yield _on_import(model, "import-too-deep", file, message, hint)
+
+
+def cycles(model: Instructions, loads: list[Load]) -> Iterator[Finding]:
+    for closing, circle in _circles(model, loads):
+        message = f"the imports go in a circle: {' -> '.join(circle)}"
+        yield _on_import(model, "import-cycle", closing, message, "remove one of these imports")
+
+
+def _on_import(model: Instructions, code: str, file: Loaded, message: str, hint: str) -> Finding:
+    assert file.importer and file.mention
+    importer = Loaded(file.importer, file.importer)
+    return model.finding(code, importer, file.mention.offset, file.real, message, hint)
+
+
+def _one_hop_further(model: Instructions, load: Load) -> Iterator[Loaded]:
     """The files that the load would hold if it could take one more hop."""
     unreadable = {problem.path for problem in load.problems}
     for file in load:
@@ -18,13 +39,13 @@ def too_deep(model: Instructions, load: Load) -> Iterator[Loaded]:
             )
 
 
-def route(load: Load, file: Loaded) -> list[str]:
+def _route(load: Load, file: Loaded) -> list[str]:
     """The files from the entry down to this one."""
-    above = route(load, load.files[file.importer]) if file.importer else []
+    above = _route(load, load.files[file.importer]) if file.importer else []
     return [*above, file.path]
 
 
-def cycles(model: Instructions, loads: list[Load]) -> Iterator[tuple[Loaded, list[str]]]:
+def _circles(model: Instructions, loads: list[Load]) -> Iterator[tuple[Loaded, list[str]]]:
     """Each import that closes a circle, with the files of that circle."""
 
     def imports(real: str) -> Iterator[Loaded]:

@@ -5,14 +5,22 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from context_gates.instructions import grammars
-from context_gates.instructions.broken_imports import diagnose
+from context_gates.instructions.broken_imports import as_typed, diagnose
+from context_gates.instructions.dead_paths import link_path
 from context_gates.instructions.grammars import PUNCTUATION, Grammar, Mention, spell_import
 from context_gates.instructions.imports import Load, Loaded
-from context_gates.instructions.layout import CLAUDE_LOCAL
+from context_gates.instructions.layout import CLAUDE_LOCAL, is_prose
 from context_gates.instructions.loading import Instructions
 from context_gates.instructions.tools import TOOLS
 from context_gates.repository.change import Change
 from context_gates.text import paths
+from context_gates.text.errors import Unreadable
+from context_gates.text.globs import Matcher
+from context_gates.text.words import count
+from context_gates.verdict.findings import Finding
+
+#: In one file. Each takes a search for what may have been meant.
+MOST_MENTIONS = 5_000
 
 _LOOKS_LIKE_ONE = r"""(?<![\w\\/@])@([^\s"'<>|`*]*[./][^\s"'<>|`*]+)"""
 
@@ -39,11 +47,32 @@ def _title(grammar: Grammar) -> str:
     return next(tool.title for tool in TOOLS.values() if tool.grammar is grammar)
 
 
-def find(model: Instructions, change: Change, readings: list[Reading]) -> Iterator[Fault]:
-    """All readings are of one real file."""
+def by_file(loads: list[Load], excluded: Matcher) -> Iterator[list[Reading]]:
+    """The readings of each real file. One through a link leads, as more paths are right in it."""
+    unreadable = {problem.path for load in loads for problem in load.problems}
+    found: dict[str, dict[object, Reading]] = {}
+    for load in loads:
+        for file in load.files.values():
+            if is_prose(file.real) and file.real not in unreadable and not excluded(file.real):
+                ways = found.setdefault(file.real, {})
+                ways.setdefault((file.path, load.grammar), Reading(file, load))
+    for ways in found.values():
+        yield sorted(ways.values(), key=lambda each: each.file.path == each.file.real)
+
+
+def find(model: Instructions, change: Change, readings: list[Reading]) -> Iterator[Finding]:
+    importing = [each for each in readings if each.load.grammar.hops]
+    if importing and "@" in model.text(importing[0].file.real):
+        for code, mention, message, hint in _faults(model, change, importing):
+            file, key = importing[0].file, as_typed(mention)
+            yield model.finding(code, file, mention.offset, key, message, hint)
+
+
+def _faults(model: Instructions, change: Change, readings: list[Reading]) -> Iterator[Fault]:
     file = readings[0].file
-    if "@" not in model.text(file.real):
-        return
+    if (found := len(re.findall(r"(?<![\w@])@[^\s@]", model.text(file.real)))) > MOST_MENTIONS:
+        reason = f"{found:,} words start with @, past the limit of {MOST_MENTIONS:,} for imports"
+        raise Unreadable(file.real, reason, "split the file, or add it to `exclude`")
     plain = {m.offset: m for m in model.mentions(file.real) if not m.is_stray}
     loaded = [
         {f.mention.offset: f for f in model.imports(r.file, r.load.grammar) if f.mention}
@@ -124,10 +153,23 @@ def _unloaded(model: Instructions, reading: Reading, mention: Mention) -> Iterat
     yield Fault("unloaded-import", mention._replace(target=written), message, hint)
 
 
-def one_sided(model: Instructions, file: Loaded, grammar: Grammar) -> Iterator[Mention]:
+def one_sided(model: Instructions, readings: list[Reading]) -> Iterator[Finding]:
     """In a file behind a symlink, the imports and links that work from only one of two folders."""
-    from context_gates.instructions.dead_paths import link_path
+    for file, load in readings:
+        if found := list(_from_one_folder(model, file, load.grammar)):
+            more = f" and {count(len(found) - 1, 'other path')}" if found[1:] else ""
+            message = (
+                f"{found[0].written}{more} can be followed from only one of {file.real} "
+                f"and {file.path}, which links to it"
+            )
+            hint = (
+                "keep the file and its link in one folder, or name paths from the root in backticks"
+            )
+            yield model.finding("fragile-ref", file, found[0].offset, "", message, hint)
+            return  # one finding, as they have one cause
 
+
+def _from_one_folder(model: Instructions, file: Loaded, grammar: Grammar) -> Iterator[Mention]:
     folders = {paths.parent(file.path), paths.parent(file.real)}
     if len(folders) == 1 or file.depth:
         return

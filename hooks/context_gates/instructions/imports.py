@@ -53,6 +53,7 @@ class Importer:
         self.marked: set[str] = set()
         self._texts: dict[str, str] = {}
         self._mentions: dict[tuple[str, Grammar], list[Mention]] = {}
+        self._imports: dict[tuple[str, int, Grammar], list[Loaded]] = {}
 
     def text(self, real: str) -> str:
         if real not in self._texts:
@@ -94,8 +95,11 @@ class Importer:
         return Loaded(path, real, file.depth + 1, file.real, mention)
 
     def imports(self, file: Loaded, grammar: Grammar = grammars.CLAUDE) -> Iterator[Loaded]:
-        found = (self.resolve(file, each, grammar) for each in self.mentions(file.real, grammar))
-        return filter(None, found)
+        key = (file.path, file.depth, grammar)
+        if key not in self._imports:
+            found = (self.resolve(file, m, grammar) for m in self.mentions(file.real, grammar))
+            self._imports[key] = list(filter(None, found))
+        return iter(self._imports[key])
 
     def load(
         self,

@@ -13,11 +13,15 @@ CLAUDE_LOCAL = "CLAUDE.local.md"
 #: What Claude Code looks for in a folder.
 CLAUDE_FILES = (CLAUDE, f".claude/{CLAUDE}", CLAUDE_LOCAL)
 GEMINI = "GEMINI.md"
+SKILL = "SKILL.md"
 COPILOT = ".github/copilot-instructions.md"
 CLAUDE_RULES = ".claude/rules"
 CURSOR_RULES = ".cursor/rules"
 COPILOT_RULES = ".github/instructions"
+#: What marks the top of a package.
+MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "go.mod")
 
+_TOOL_FOLDER = re.compile(r"(?:^|/)\.(?:claude|cursor|agents|codex|gemini|github)(?=/|$)")
 _MARKDOWN = (".md", ".markdown", ".mdx")
 
 
@@ -41,18 +45,36 @@ def claude_folder(path: str) -> str:
     return re.sub(r"(?:^|/)\.claude$", "", paths.parent(path))
 
 
+def home(path: str) -> str:
+    """The folder that a file speaks for: for a rule or a skill, the one with the tool's folder."""
+    is_entry = paths.name(path) in (AGENTS, OVERRIDE, CLAUDE, CLAUDE_LOCAL, GEMINI)
+    inside = [*_TOOL_FOLDER.finditer(path)]
+    if not inside or (is_entry and owner(path, CLAUDE_RULES) is None):
+        return claude_folder(path)
+    return path[: inside[-1].start()]
+
+
+def is_in_tool_folder(path: str) -> bool:
+    """.github is left out, as people work in it."""
+    return any(not found[0].endswith("github") for found in _TOOL_FOLDER.finditer(path))
+
+
 class Layout:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._inside: dict[tuple[str, bool], list[str]] = {}
         self._candidates = [
-            path for path in tree if path.endswith(".md") or path[0] == "." or "/." in path
+            path for path in tree if path.endswith((".md", ".MD")) or path[0] == "." or "/." in path
         ]
 
     def named(self, *names: str) -> list[str]:
         """The files with one of these names. In a rules folder, such a file is just a rule."""
         found = (path for path in self._candidates if paths.name(path) in names)
         return sorted(path for path in found if owner(path, CLAUDE_RULES) is None)
+
+    def named_like(self, *names: str) -> list[str]:
+        """The files with one of these lower-case names, in any letter case."""
+        return [path for path in self._candidates if paths.name(path).lower() in names]
 
     def claude_files(self, folder: str, *, local: bool = True) -> list[str]:
         names = (name for name in CLAUDE_FILES if local or name != CLAUDE_LOCAL)
@@ -94,6 +116,9 @@ class Layout:
     def rules(self) -> list[str]:
         """The Markdown files in Claude Code's folders of rules."""
         return [path for path in self.inside(CLAUDE_RULES) if is_markdown(path)]
+
+    def every_file(self) -> list[str]:
+        return [*self.named(AGENTS, CLAUDE, GEMINI), *self.rules, *self.without_imports()]
 
     def without_imports(self) -> list[str]:
         """The files of the other tools, in which an `@` need not be an import."""

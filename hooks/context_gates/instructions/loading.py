@@ -4,11 +4,12 @@ from collections.abc import Callable, Container, Iterator
 from functools import cached_property
 
 from context_gates.instructions import grammars
-from context_gates.instructions.imports import Importer, Load
+from context_gates.instructions.imports import Importer, Load, Loaded
 from context_gates.instructions.layout import GEMINI
 from context_gates.instructions.sessions import Session
 from context_gates.instructions.tools import TOOLS
 from context_gates.text import paths
+from context_gates.verdict.findings import Finding
 
 
 class Instructions(Importer):
@@ -44,6 +45,13 @@ class Instructions(Importer):
     def chain(self, folder: str) -> list[str]:
         """What Codex reads when it starts in `folder`, root first, before it cuts any of it."""
         return [entry.path for entry in self.session("codex", folder).launch_entries]
+
+    def finding(
+        self, code: str, file: Loaded, offset: int, key: str, message: str, hint: str
+    ) -> Finding:
+        """A finding at a place in the real file."""
+        place = self.document(file.real).lines.place(offset)
+        return Finding(code, file.real, message, hint, *place, keys=(key,), related=(file.path,))
 
     def every_load(self, excluded: Callable[[str], bool]) -> Iterator[Load]:
         """The files of all tools, each with what it imports in the tool that it is written for."""

@@ -8,6 +8,7 @@ from context_gates.text import paths
 _PLACEHOLDER = re.compile(
     r"[<>{}*$%|\u2026]|\.\.\.|\[[A-Za-z_ -]+\]|(?:^|/)path/to(?:/|$)|YYYY|NNN|XXX|xxx"
 )
+_PARAMETER = r"\[(?:id|slug|locale|lang|\w+(?:Id|Slug|_id)|\.\.\.\w+)\]"
 _FILE_SUFFIX = re.compile(
     r"\.(?:md[xc]?|markdown|txt|rst|json[c5l]?|ya?ml|toml|ini|cfg|conf|xml|csv|lock|env|"
     r"[cm]?[jt]sx?|vue|svelte|astro|html?|s?css|sass|less|pyi?|rb|go|rs|java|kts?|swift|mm?|"
@@ -17,8 +18,16 @@ _FILE_SUFFIX = re.compile(
 )
 
 
-def is_placeholder(written: str) -> bool:
-    return len(written) > paths.LONGEST or _PLACEHOLDER.search(written) is not None
+def is_placeholder(tree: Tree, written: str) -> bool:
+    """`[name]` stands for any name, but `[id]` is a route's own, as is any that the project has."""
+
+    def unless_route(step: re.Match[str]) -> str:
+        return "x" if re.search(_PARAMETER, step[0]) or _namesakes(tree, step[0]) else step[0]
+
+    if len(written) > paths.LONGEST:
+        return True
+    plain = re.sub(r"(?<![^/])\[[^/]*", unless_route, written) if "[" in written else written
+    return _PLACEHOLDER.search(plain) is not None
 
 
 def has_file_suffix(written: str) -> bool:

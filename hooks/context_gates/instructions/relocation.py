@@ -1,4 +1,4 @@
-"""Keeps the relative links and imports of a Markdown text working when the text moves."""
+"""Keeps the relative links and imports of a Markdown text working when files move."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -26,15 +26,17 @@ def link_labels(text: str) -> set[str]:
 
 
 def relocated(tree: Tree, text: str, source: str, moves: Mapping[str, str]) -> str:
-    """The text of `source` as it must read at `moves[source]`. Other files in `moves` move too."""
+    """The text of `source` as it must read after the moves, of which its own may be one."""
+    folder = paths.parent(moves.get(source, source))
 
     def respelled(written: str) -> str | None:
         """Only what leads to a file is touched, since prose can look like a link."""
         target = paths.join(paths.parent(source), written)
         if target is None or not (tree.may_exist(target) or tree.ignores(target)):
             return None
-        spelling = paths.relative(moves.get(target, target), paths.parent(moves[source]))
-        return spelling + "/" * written.endswith("/")
+        if source not in moves and target not in moves:
+            return None
+        return paths.relative(moves.get(target, target), folder) + "/" * written.endswith("/")
 
     document = markdown.parse(text)
     edits = [
@@ -49,10 +51,15 @@ def relocated(tree: Tree, text: str, source: str, moves: Mapping[str, str]) -> s
         if each.target and not each.is_stray and (spelling := respelled(each.target)):
             end = each.offset + 1 + len(each.target.replace(" ", "\\ "))
             edits.append(Span(grammars.spell_import(spelling), each.offset, end))
+    # Prose names a file from the root.
+    for old in (old for old in moves if old in text):
+        named = re.finditer(rf"(?<![\w./@-]){re.escape(old)}(?![\w/-]|\.\w)", text)
+        edits += [Span(moves[old], *found.span()) for found in named]
     pieces, position = [], 0
     for edit in sorted(edits, key=lambda edit: edit.start):
-        pieces += [text[position : edit.start], edit.value]
-        position = edit.end
+        if edit.start >= position:
+            pieces += [text[position : edit.start], edit.value]
+            position = edit.end
     return "".join(pieces) + text[position:]
 
 

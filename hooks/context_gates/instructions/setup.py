@@ -9,7 +9,5 @@ from context_gates.verdict.gate import Run, Setup
 
 def applies(run: Run) -> Iterator[Setup]:
     """Always: the gates need no settings, and guard the first file as well as the hundredth."""
-    known = run.once(layout.Layout)
-    names = (layout.AGENTS, layout.CLAUDE, layout.GEMINI)
-    files = [*known.named(*names), *known.rules, *known.without_imports()]
+    files = run.once(layout.Layout).every_file()
     yield Setup(count(len(files), "instruction file") if files else "")

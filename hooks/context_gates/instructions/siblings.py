@@ -7,6 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 from context_gates.instructions import grammars
 from context_gates.instructions.layout import AGENTS, CLAUDE, claude_folder
 from context_gates.instructions.loading import Instructions
+from context_gates.instructions.sessions import has_text
 from context_gates.repository import disk, links
 from context_gates.repository.tree import Tree
 from context_gates.text import markdown, paths
@@ -34,6 +35,18 @@ def shim(model: Instructions, path: str) -> str:
         found = re.search(rf"^{line}(?:\r?\n){{0,2}}", model.text(path), re.MULTILINE)
         return found[0] if found else ""
     return ""
+
+
+def holds_rules(model: Instructions, claude: str) -> bool:
+    """Whether a CLAUDE.md says anything besides headings, imports and what a tool keeps in it."""
+    if not model.tree.is_file(claude):
+        return False
+    with suppress(Unreadable):  # the gates that need its text tell of that
+        text = re.sub(
+            r"(?s)<claude-mem-context>.*?(?:</claude-mem-context>|\Z)", "", model.text(claude)
+        )
+        return has_text(re.sub(r"(?m)^[ \t]*(?:#.*|(?:\S+ ){,3}@\S+[ \t\r]*$)", "", text))
+    return False
 
 
 def is_flattened_link(claude: str, text: str, agents: str) -> bool:

@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Annotated, NamedTuple
 
 from context_gates.instructions import frontmatter
 from context_gates.instructions.frontmatter import Constant, Frontmatter
 from context_gates.instructions.imports import Importer
-from context_gates.instructions.layout import owner
+from context_gates.instructions.layout import SKILL, owner
 from context_gates.instructions.tools import TOOLS, Shelf
 from context_gates.text import paths
 from context_gates.text.errors import Unreadable
 
-SKILL = "SKILL.md"
+#: In a subfolder, in capitals, led by `_`, or named as a document.
+_NOTE = r"/|^_|^[^a-z]*$|(?i:(?:^|[-_.])(?:readme|index|template|guide|notes|examples?|usage)$)"
 
 
 class Options(NamedTuple):
@@ -62,6 +64,11 @@ class Skill(NamedTuple):
     is_listed: bool = True
 
 
+def every_file(importer: Importer) -> list[str]:
+    found = (path for place, files in places(importer) for path in found_in(importer, place, files))
+    return sorted(set(found))
+
+
 def places(importer: Importer) -> Iterator[tuple[Place, list[str]]]:
     """Each folder for each tool that reads it, with all the files in it."""
     for name, tool in TOOLS.items():
@@ -78,7 +85,7 @@ def found_in(importer: Importer, place: Place, files: list[str]) -> list[str]:
     shelf, start = place.shelf, len(place.folder) + 1
     if shelf.kind != "skill":
         found = [path for path in files if path.endswith(".md") and importer.tree.file(path)]
-        return [path for path in found if not is_about_the_folder(path)]
+        return [path for path in found if not _is_a_note(importer, place, path)]
     named = {path for path in files if paths.name(path) == SKILL and importer.tree.file(path)}
     named -= {path for path in named if shelf.minds_links and importer.tree.is_link(path)}
     found = sorted(path for path in named if re.fullmatch(shelf.depth, path[start : -len(SKILL)]))
@@ -88,6 +95,19 @@ def found_in(importer: Importer, place: Place, files: list[str]) -> list[str]:
 
 def is_about_the_folder(path: str) -> bool:
     return paths.name(path).upper() in ("README.MD", "AGENTS.MD", "CLAUDE.MD")
+
+
+def _is_a_note(importer: Importer, place: Place, path: str) -> bool:
+    """Whether a file among the subagents or commands was plainly never meant as one."""
+    if is_about_the_folder(path):
+        return True
+    if place.shelf.kind != "subagent" or not re.search(_NOTE, path[len(place.folder) + 1 : -3]):
+        return False
+    with suppress(Unreadable):
+        return not re.search(
+            r"(?m)^(?:name|description):", importer.text(importer.tree.followed(path))[:300]
+        )
+    return False
 
 
 def read(importer: Importer, place: Place, path: str) -> Skill:

@@ -28,7 +28,7 @@ def none(tree: Tree, start: str) -> ToolSettings:
 
 def claude(tree: Tree, start: str) -> ToolSettings:
     files = (paths.child(start, f".claude/settings{local}.json") for local in ("", ".local"))
-    listed = (_json(_text(tree, path)).get("claudeMdExcludes") for path in files)
+    listed = (_json(text_of(tree, path)).get("claudeMdExcludes") for path in files)
     # It matches absolute paths, so only a glob that starts anywhere works on every machine.
     patterns = [glob for each in listed for glob in _strings(each) if glob.startswith("**/")]
     return ToolSettings(skips=globs.matcher(tuple(patterns)))
@@ -38,7 +38,7 @@ def codex(tree: Tree, start: str) -> ToolSettings:
     config: dict[str, Any] = {}
     for folder in paths.lineage(start):
         with suppress(Unreadable):
-            if text := _text(tree, path := paths.child(folder, ".codex/config.toml")):
+            if text := text_of(tree, path := paths.child(folder, ".codex/config.toml")):
                 config |= tomlfile.parse(path, text)
     names = _strings(config.get("project_doc_fallback_filenames"))
     cap = config.get("project_doc_max_bytes")
@@ -47,7 +47,7 @@ def codex(tree: Tree, start: str) -> ToolSettings:
 
 
 def gemini(tree: Tree, start: str) -> ToolSettings:
-    text = _text(tree, paths.child(start, ".gemini/settings.json"))
+    text = text_of(tree, paths.child(start, ".gemini/settings.json"))
     context = _json(re.sub(r'(?s)("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/', r"\1", text)).get(
         "context"
     )
@@ -58,7 +58,8 @@ def gemini(tree: Tree, start: str) -> ToolSettings:
     return ToolSettings(_strings(context.get("fileName")), grammar=grammar)
 
 
-def _text(tree: Tree, path: str) -> str:
+def text_of(tree: Tree, path: str) -> str:
+    """Nothing, for a file that is absent or cannot be read."""
     with suppress(Unreadable):
         return decode(path, tree.read(path)) if tree.file(path) else ""
     return ""

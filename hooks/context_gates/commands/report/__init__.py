@@ -35,7 +35,7 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
             start = target if target in run.tree.folders else paths.parent(target)
 
         def measured(tree: Tree) -> measure.Report:
-            return measure.report(tree, run.settings, args.tool, target, start or "")
+            return measure.report(run.on(tree), args.tool, target, start or "")
 
         report = measured(run.tree)
         report.warnings.extend(measure.unstaged_but_loaded(repo, run.tree, report))

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator
+from itertools import groupby
 
 from context_gates.commands.report.measure import File, Report, Section
 from context_gates.instructions.tools import TOOLS
@@ -42,6 +43,11 @@ def lines(report: Report, before: Report | None) -> Iterator[str]:
     if report.archives:
         yield from pen.heading("Archives (not counted)")
         yield from (_file_row("  ", file) for file in report.archives)
+    if report.set_aside:
+        yield from pen.heading("Set aside (not judged; [instructions] live overrules this)")
+        for reason, files in groupby(report.set_aside, key=lambda file: file.reason):
+            yield pen.paint(f"  {_fit(reason, _WIDTH - 2)}", "cyan")
+            yield from (f"    {_fit(file.path, _WIDTH - 4)}" for file in files)
     yield ""
     for warning in report.warnings:
         first, *rest = textwrap.wrap(

@@ -9,6 +9,7 @@ from context_gates.instructions import siblings, skills
 from context_gates.instructions.caps import Caps
 from context_gates.instructions.imports import Loaded
 from context_gates.instructions.layout import AGENTS, CLAUDE, CLAUDE_FILES
+from context_gates.instructions.live import Live
 from context_gates.instructions.loading import Instructions
 from context_gates.instructions.sessions import Group, has_text
 from context_gates.instructions.tools import TOOLS
@@ -17,10 +18,10 @@ from context_gates.memory.budget import Budget, Meter, meters
 from context_gates.repository.git import Repository
 from context_gates.repository.tree import Tree
 from context_gates.repository.worktree import FolderTree
-from context_gates.settings.model import Settings
 from context_gates.text import paths
 from context_gates.text.errors import Unreadable
 from context_gates.text.lines import line_count
+from context_gates.verdict.gate import Run
 
 
 class File(NamedTuple):
@@ -50,6 +51,11 @@ class Skills(NamedTuple):
     limit: int
 
 
+class SetAside(NamedTuple):
+    path: str
+    reason: str
+
+
 class Report(NamedTuple):
     tool: str
     path: str | None
@@ -60,19 +66,23 @@ class Report(NamedTuple):
     warnings: list[str]
     start: str
     skills: Skills
+    set_aside: list[SetAside]
 
     @property
     def launch(self) -> Section:
         return self.sections[0]
 
 
-def report(tree: Tree, settings: Settings, tool: str, target: str | None, start: str) -> Report:
+def report(run: Run, tool: str, target: str | None, start: str) -> Report:
+    tree, settings = run.tree, run.settings
     model = Instructions(tree)
     memory = config.memory(tree, settings)
     budget = Budget(tree, memory)
-    excluded = settings.excluded()
+    live = Live(run._replace(excluded=settings.excluded()))
+    # Work on a file in a template does load the template's instructions.
+    skips = live.skips if target is None else settings.excluded()
     session = model.session(tool, start)
-    later = (g for g in session.on_demand(target) if not all(excluded(f.path) for f in g.load))
+    later = (g for g in session.on_demand(target) if not skips(g.load.sequence[0].path))
     groups = [Group(session.launch, None, start), *later]
     sections = []
     for group in groups:
@@ -84,7 +94,7 @@ def report(tree: Tree, settings: Settings, tool: str, target: str | None, start:
         sections.append(Section(when, group.trigger, files, size, tokens, caps))
     warnings = [str(problem) for group in groups for problem in group.load.problems]
     if tool == "claude":
-        warnings += [w for p, w in _never_loaded(model, groups, target, start) if not excluded(p)]
+        warnings += [w for p, w in _never_loaded(model, groups, target, start) if not live.skips(p)]
     stored = (Loaded(log.archive, real) for log in memory.logs if (real := tree.file(log.archive)))
     listed = skills.listing(model, tool, start)
     size = sum(listed.values())
@@ -99,7 +109,14 @@ def report(tree: Tree, settings: Settings, tool: str, target: str | None, start:
         list(dict.fromkeys(warnings)),
         start,
         Skills(sorted(listed), size, math.ceil(size / memory.chars_per_token), cap),
+        list(_set_aside(model, live)),
     )
+
+
+def _set_aside(model: Instructions, live: Live) -> Iterator[SetAside]:
+    for path in sorted({*model.layout.every_file(), *skills.every_file(model)}):
+        if reason := live.why_not(path):
+            yield SetAside(path, reason)
 
 
 def plain(value: Any) -> Any:
