@@ -146,3 +146,11 @@ def test_odd_names_are_files(repo, name):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1"])
 def test_columns_count_characters_in_any_encoding(repo, encoding):
     assert place(repo.stage({"a.css": ".é{color:#f00}".encode(encoding)}).only(GATE)) == (1, 10)
+
+
+def test_raised_to_an_error_it_judges_what_the_settings_uncover(repo):
+    raised = '[severity]\nraw-color = "error"'
+    repo.commit({SETTINGS: f'exclude = ["a.css"]\n{raised}', "a.css": RED}).stage(
+        {SETTINGS: raised}
+    )
+    assert repo.codes("commit", SETTINGS) == [("raw-color", "a.css")]

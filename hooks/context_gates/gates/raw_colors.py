@@ -103,8 +103,7 @@ def _text(run: Run, path: str, *, only_if_new: bool) -> str:
         text = languages.read(run.tree, path)
         if not values.CANDIDATE.search(text):
             return ""
-        is_earlier = run.is_census and run.names is not None  # a large file may gain one line
-        size = 0 if is_earlier else run.tree.size(path)
+        size = 0 if run.is_earlier else run.tree.size(path)  # a large file may gain one line
         if size > limits.NEW_TEXT_BYTES and only_if_new:
             olds = (languages.read_or_empty(s.before, s.origin(path)) for s in run.change.sides)
             size = min(_new_bytes(text, old) for old in olds)

@@ -222,10 +222,13 @@ class Repository:
         pattern = _read_fields(self._ask(command, f"./{self.prefix}{path}\0"), 4)[2]
         return bool(pattern) and not pattern.startswith(b"!")
 
-    def is_generated(self, path: str, *, staged: bool) -> bool:
-        """Whether .gitattributes marks the file as generated or vendored."""
-        values = self._attributes(path, "linguist-generated", "linguist-vendored", staged=staged)
-        return any(value in (b"set", b"true") for value in values)
+    def marks(self, path: str, *, staged: bool) -> set[str]:
+        """Which of `generated` and `vendored` .gitattributes calls the file."""
+        kinds = ("generated", "vendored")
+        values = self._attributes(path, *(f"linguist-{kind}" for kind in kinds), staged=staged)
+        return {
+            kind for kind, value in zip(kinds, values, strict=True) if value in (b"set", b"true")
+        }
 
     def _attributes(self, path: str, *names: str, staged: bool = False) -> list[bytes]:
         command = f"check-attr -z --stdin {'--cached' * staged} {' '.join(names)}"

@@ -131,10 +131,15 @@ class Tree:
             return True
         return self.repo.ignores(f"{path}/")
 
-    def is_generated(self, path: str) -> bool:
+    def marks(self, path: str) -> set[str]:
+        """Which of `generated` and `vendored` .gitattributes calls the file."""
         if self.repo is None or not self._has_attributes:
-            return False
-        return self.repo.is_generated(path, staged=not self.is_disk)
+            return set()
+        return self.repo.marks(path, staged=not self.is_disk)
+
+    def is_generated(self, path: str) -> bool:
+        """Whether it is marked as either, so that nobody writes it by hand."""
+        return bool(self.marks(path))
 
     @cached_property
     def _has_attributes(self) -> bool:

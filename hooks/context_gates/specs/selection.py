@@ -40,7 +40,7 @@ def _may_touch_a_schema(run: Run) -> bool:
         return True
     diff = run.change.diff
     files = run.names | diff.paths
-    if _is_earlier(run):  # each spec that matters is named
+    if run.is_earlier:  # each spec that matters is named
         files = frozenset(filterfalse(finder(run).is_subject, files))
     return any(
         each.tree.is_link(path) or each.once(Documents).may_be_schema(path)
@@ -53,7 +53,7 @@ def _other_json(run: Run, *, has_specs: bool) -> list[str]:
     """The named files that are specs only because --schema says so."""
     if not (schema := run.settings[Options].schema):
         return []
-    if not run.tree.file(schema) and not _is_earlier(run):
+    if not run.tree.file(schema) and not run.is_earlier:
         raise UsageError(f"the schema {schema} is not in the index; `git add` it")
     named = (p for p in sorted(run.names or ()) if p != schema and not p.endswith(".schema.json"))
     others = [path for path in named if not finder(run).is_subject(path) and not run.excluded(path)]
@@ -62,8 +62,3 @@ def _other_json(run: Run, *, has_specs: bool) -> list[str]:
     if left := sorted(set(others).difference(taken)):
         run.remarks.append(f"--schema was not applied to {listing(left, most=3)}; map such files")
     return [path for path in taken if path in run.tree]
-
-
-def _is_earlier(run: Run) -> bool:
-    """Whether this is the tree before the change, asked about the files of today's findings."""
-    return run.is_census and run.names is not None

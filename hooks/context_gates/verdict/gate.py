@@ -41,6 +41,11 @@ class Run(NamedTuple):
         found: _T = self.built[key, self.tree]
         return found
 
+    @property
+    def is_earlier(self) -> bool:
+        """Whether this is the tree before the change, asked about the files of today's findings."""
+        return self.is_census and self.names is not None
+
     def is_named(self, path: str) -> bool:
         return self.names is None or path in self.names
 

@@ -24,13 +24,16 @@ def _names(gate: Gate, run: Run) -> frozenset[str] | None:
     if not gate.picks_files:
         return None if run.under_runner else run.names
     names = run.names
+    is_advice = gate.is_advice and "error" not in (
+        run.settings.level(gate.id, c) for c in gate.codes
+    )
     if run.under_runner and run.change.exists:
         # A runner leaves out links, deletions, files that are off the disk, and most of a merge.
         changed = run.change.diff.paths
-        if gate.is_advice and names and len(run.change.sides) == 1:  # its `exclude:` is heeded
+        if is_advice and names and len(run.change.sides) == 1:  # its `exclude:` is heeded
             changed = frozenset(p for p in changed - names if not disk_entry(run.tree.root, p))
         names = changed.union(names or ())
-    if names is None or gate.is_advice or run.is_census:
+    if names is None or is_advice or run.is_census:
         return names
     run = run._replace(names=names)
     if run.is_affected(_configuration):
