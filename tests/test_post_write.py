@@ -67,8 +67,9 @@ def test_a_short_edit_is_not_blamed_for_its_words_elsewhere(repo):
         ("a.css", RED, {SETTINGS: "["}),
         ("a.css", RED, {".gitattributes": "a.css linguist-generated"}),
         ("../outside.css", RED, {}),
+        ("dist/a.css", RED, {".gitignore": "dist/"}),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_silence(repo, name, content, files):
     assert advice(repo.write(files), name, content=content) is None
