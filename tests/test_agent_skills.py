@@ -135,3 +135,9 @@ def test_init_adds_the_hook_where_there_are_skills(repo):
     pin = ("--repo", "https://example.com/a.git", "--rev", "1", "--dry-run")
     assert GATE not in repo.run("init", *pin).out
     assert f"id: {GATE}" in repo.stage({CLAUDE: skill()}).run("init", *pin).out
+
+
+def test_the_line_at_fault_is_named_and_not_one_that_a_repair_broke(repo):
+    text = '---\ndescription: |\n  Logs\n  Usage: logs\nargument-hint: "<a>" [b]\n---\n'
+    finding = repo.stage({".claude/commands/logs.md": text}).only("agent-skills")
+    assert finding["line"] == 5 and "argument-hint" in finding["hint"]

@@ -169,3 +169,10 @@ def test_rules_for_claude_alone(repo):
 def test_a_claude_md_that_keeps_nothing_from_the_others(repo, files):
     repo.stage({"AGENTS.md": "Root", "api/CLAUDE.md": "Rules", **files})
     assert repo.codes(GATE) == []
+
+
+def test_fix_replaces_a_copy_so_that_nothing_loads_twice(repo):
+    rule = "Run the whole test suite before you push a branch.\n"
+    repo.stage({"a/AGENTS.md": rule, "a/CLAUDE.md": rule}).run(GATE, "--fix")
+    assert (repo.read("a/CLAUDE.md"), repo.read("a/AGENTS.md")) == ("@AGENTS.md\n", rule)
+    assert repo.stage().codes("check") == []

@@ -55,6 +55,12 @@ def test_a_folder_that_the_change_deletes(repo):
     assert repo.stage({"sdk/a.ts": None}).only(GATE)["code"] == "dead-path"
 
 
+def test_a_sample_with_fences_inside_fences_is_not_judged(repo):
+    sample = "```markdown\n```sh\nmake\n```\n[next](02.md) `src/b.ts`\n```\n```\nb\n```\n"
+    repo.stage({**FILES, "CLAUDE.md": f"[a](gone.md)\n\n{sample}"})
+    assert [f["line"] for f in repo.findings(GATE) if f["code"] != "open-fence"] == [1]
+
+
 def test_a_link_to_a_route(repo):
     repo.stage({**FILES, "CLAUDE.md": "[a](app/[id]/page.tsx) [b](app/[id]/gone.tsx)"})
     assert "gone.tsx" in repo.only(GATE)["message"]

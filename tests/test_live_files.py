@@ -26,6 +26,7 @@ def set_aside(repo):
         ("go/vendor/x/y", {}, "vendored code, in go/vendor/"),
         ("tests/fixtures/broken", {}, "the input of a test"),
         (".roo/rules-ask", {}, "another tool"),
+        ("openspec", {}, "another tool"),
         ("templates/api", {"templates/api/main.py": ""}, "shipped"),
         ("template", {"template/package.json": {}, "template/index.html": ""}, "shipped"),
         ("create-x/template-blog", {}, "shipped"),
@@ -50,7 +51,8 @@ def test_a_file_that_is_not_live_is_set_aside_by_every_gate(repo, folder, others
         ("examples/basic", {}),
         ("test", {}),
         ("testdata/a", {}),
-        ("vendor", {}),
+        ("vendor", {".gitattributes": "vendor/** linguist-vendored"}),
+        (".storybook", {}),
         ("tests/fixtures", {}),
         (".github/workflows", {}),
         ("packages/template-engine", {}),
@@ -133,12 +135,18 @@ def test_a_lock_file_that_cannot_be_read_sets_nothing_aside(repo, lock):
     assert repo.only("agent-skills")["code"] == "bad-frontmatter"
 
 
-@pytest.mark.parametrize("name", ["INDEX", "_shared", "parts/style", "agent-template"])
+@pytest.mark.parametrize("name", ["INDEX", "parts/style", "usage"])
 def test_a_note_among_the_subagents_is_none(repo, name):
     path = f".claude/agents/{name}.md"
     assert repo.stage({path: "# Notes\n"}).codes("agent-skills") == []
     repo.stage({path: "---\nname: a\n---\n"})
     assert repo.codes("agent-skills") == [("bad-frontmatter", path)]
+
+
+@pytest.mark.parametrize("name", ["_shared", "agent.template"])
+def test_a_draft_among_the_subagents_is_none(repo, name):
+    repo.stage({f".claude/agents/{name}.md": "---\nname: [name]\n---\n"})
+    assert repo.codes("agent-skills") == []
 
 
 def test_prune_drops_the_debt_of_a_file_that_is_set_aside(repo):

@@ -42,7 +42,7 @@ class _Rule(NamedTuple):
         model, kind = self.model, self.kind
         found = model.frontmatter(self.path, kind.reader)
         patterns = found.items(kind.key, splits_list_items=kind.dialect.splits_list_items)
-        meant = patterns or model.frontmatter(self.path, frontmatter.as_lines).items(kind.key)
+        meant = patterns or model.frontmatter(self.path, frontmatter.as_cursor).items(kind.key)
         if found.is_true(kind.always_key) or kind.dialect.is_always(meant):
             return
         if meant and not patterns:

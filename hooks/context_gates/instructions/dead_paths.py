@@ -71,7 +71,7 @@ def links(model: Instructions, change: Change, file: Loaded) -> Iterator[Finding
             or lookup.is_placeholder(tree, written)
             or re.fullmatch(_EXAMPLE_LINK, written)
         )
-        if is_example and not _was_here(change, targets):
+        if (is_example or document.meant_as_code[link.start]) and not _was_here(change, targets):
             continue
         hint = "correct the link, or remove it"
         if likely:
@@ -138,7 +138,10 @@ def _is_claim(model: Instructions, file: Loaded, span: Span, written: str) -> bo
     starts_here = any(paths.child(each, first) in model.tree.folders for each in _homes(file))
     if not (starts_here or _start_is_gone(model, file, span, written)):
         return False
-    before, after = model.document(file.real).lines.around(span.start)
+    document = model.document(file.real)
+    if document.meant_as_code[span.start]:
+        return False
+    before, after = document.lines.around(span.start)
     sentence = _SENTENCE_END.split(before)[-1] + _SENTENCE_END.split(after)[0]
     prose = re.sub(r"`[^`]*`", " ", sentence)
     return not (_NOT_A_CLAIM.search(prose) or _EXAMPLE_NAME.search(plain))

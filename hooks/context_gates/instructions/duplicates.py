@@ -19,15 +19,15 @@ from context_gates.text.globs import Matcher
 from context_gates.text.markdown import Document, Span
 
 MIN_CHARACTERS = 40
-_MIN_LETTERS = 20
+_MIN_LETTERS = 15
 #: From here on, a file that shares half of its lines with another is a copy of it.
 _MIN_LINES_OF_A_COPY = 3
 
 _LINE = r"(?m)^[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?(\S[^\r\n]*)"
-_NOT_WORDS = r"(?<!\S)@\S+|<[^<>]*>|^\[[^\]^]+\]: \S+$"
-# A table row, a lead-in, a footer in italics, a bare link or command, or about the file itself.
+_NOT_WORDS = r"`[^`]*`|(?<!\S)@\S+|<[^<>]*>|^\[[^\]^]+\]: \S+$"
+# A table row, a lead-in, a footer in italics, a bare link, or about the file itself.
 _BOILERPLATE = (
-    r"^\||:[*_]*$|^([*_])[^*_].*\1$|^\[[^\]]*\]\([^)]*\)$|^`[^`]*`$"
+    r"^\||:[*_]*$|^([*_])[^*_].*\1$|^\[[^\]]*\]\([^)]*\)$"
     r"|(?i:^\W*this (?:file|document|guide) |^\W*last (?:updated|reviewed))"
 )
 _MARKER = r"(?i)(?<![a-z])(?:(begin|start)|end)(?![a-z])"
@@ -70,9 +70,8 @@ def _readers(model: Instructions, live: Live) -> tuple[list[tuple[str, Load]], .
     """
     claude, others = [], []
     for folder in model.folders(live.skips):
-        agents = [paths.child(folder, AGENTS)]
-        claude.append((folder, model.load(model.layout.claude_files(folder) or agents)))
-        others.append((folder, model.load(agents, NO_IMPORTS)))
+        claude.append((folder, model.load(entry.path for entry in model.claude.entries(folder))))
+        others.append((folder, model.load([paths.child(folder, AGENTS)], NO_IMPORTS)))
     for rule in model.layout.rules:
         if not live.skips(rule):
             # Two rules with `paths:` need not load together, so each gets a folder of its own.
@@ -110,7 +109,7 @@ def _prose(model: Instructions, real: str) -> Iterator[Line]:
 
 
 def _says_something(text: str) -> bool:
-    """Imports, link definitions and bare tags do not."""
+    """Code, imports, link definitions and bare tags do not."""
     letters = sum(map(str.isalpha, re.sub(_NOT_WORDS, "", text)))
     return letters >= _MIN_LETTERS and not re.search(_BOILERPLATE, text)
 

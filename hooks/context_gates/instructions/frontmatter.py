@@ -8,8 +8,9 @@ from context_gates.text.markdown import FRONTMATTER
 
 _ITEM = re.compile(r"(?:\{(?:[^{}]|\{[^{}]*\})*\}|[^,])+")  # a comma in braces belongs to the glob
 _PAIR = r"(?m)^([A-Za-z_][\w-]*):[ \t]+(\S.*?)[ \t]*$"
-# Nearly all frontmatter is lines of this kind, and then PyYAML is not worth its import.
-_PLAIN_LINE = r'([A-Za-z][\w-]*): (?:"([^"\\]*)"|(?!.*(?:: | #|:$))([A-Za-z].*?)) *'
+# Nearly all frontmatter is entries of this kind, and then PyYAML is not worth its import.
+_PLAIN = r""""[^"\\\n]*"|'[^'\n]*'|(?!.*(?:: | #|:\n))[A-Za-z].*?"""
+_PLAIN_ENTRY = rf"([A-Za-z][\w-]*):(?: ({_PLAIN}) *\n| *\n((?:  - (?:{_PLAIN}) *\n)*))"
 _CONSTANT = re.compile(r"-?\d+(?:\.\d+)?|true|false")
 _MOST_CHARACTERS = 65_536
 
@@ -67,9 +68,7 @@ def values(text: str, key: str) -> list[str]:
 
 
 def as_yaml(block: str, *, keys_may_repeat: bool = False) -> Frontmatter:
-    lines = [re.fullmatch(_PLAIN_LINE, line) for line in block.splitlines() if line.isprintable()]
-    plain = {line[1]: _scalar(line[3]) if line[3] else line[2] for line in lines if line}
-    if len(plain) == block.count("\n"):
+    if (plain := _as_plain(block)) is not None:
         return Frontmatter(plain)
     import yaml
 
@@ -86,6 +85,19 @@ def as_yaml(block: str, *, keys_may_repeat: bool = False) -> Frontmatter:
         mark = getattr(error, "problem_mark", None) if is_block else mark
         return Frontmatter({}, "it is not valid YAML", mark.line + 2 if mark else 1)
     return Frontmatter(fields)
+
+
+def _as_plain(block: str) -> dict[str, Value] | None:
+    def value(written: str) -> Value:
+        return written[1:-1] if written.startswith(("'", '"')) else _scalar(written)
+
+    fields: dict[str, Value] = {}
+    entry, position = re.compile(_PLAIN_ENTRY), 0
+    while (found := entry.match(block, position)) and found[1] not in fields:
+        items = (value(line[4:].rstrip(" ")) for line in (found[3] or "").splitlines())
+        texts = [item for item in items if isinstance(item, str)]
+        fields[found[1]], position = texts if found[3] else value(found[2] or ""), found.end()
+    return fields if position == len(block) and block.replace("\n", "").isprintable() else None
 
 
 def _pairs(events: Iterator[Any]) -> Iterator[tuple[str, int, Value]]:
@@ -120,39 +132,46 @@ def _scalar(written: str) -> Value:
     return Constant(written) if _CONSTANT.fullmatch(written) else written
 
 
-def _with_quotes(block: str, pairs: str, needs_them: str) -> str:
+def _tried_twice(
+    block: str, pairs: str, needs_quotes: str, *, keys_may_repeat: bool
+) -> Frontmatter:
+    """If both tries fail, the first tells where: the quotes can break a line that was right."""
+
     def quoted(pair: re.Match[str]) -> str:
         value = pair[2]
-        if re.fullmatch(r"""(["']).*\1""", value) or not re.search(needs_them, value):
+        if re.fullmatch(r"""(["']).*\1""", value) or not re.search(needs_quotes, value):
             return pair[0]
         return "{}: '{}'".format(pair[1], value.replace("'", "''"))
 
-    return re.sub(pairs, quoted, block)
+    first = as_yaml(block, keys_may_repeat=keys_may_repeat)
+    if not first.problem:
+        return first
+    second = as_yaml(re.sub(pairs, quoted, block), keys_may_repeat=keys_may_repeat)
+    return first if second.problem else second
 
 
 def as_claude(block: str) -> Frontmatter:
     """On a second try, it quotes each top-level value that holds one of YAML's marks."""
     block = re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), block)
-    found = as_yaml(block, keys_may_repeat=True)
-    if found.problem:
-        return as_yaml(_with_quotes(block, _PAIR, r"[{}\[\]*&#!|>%@`]|: "), keys_may_repeat=True)
-    return found
+    return _tried_twice(block, _PAIR, r"[{}\[\]*&#!|>%@`]|: ", keys_may_repeat=True)
 
 
 def as_codex(block: str) -> Frontmatter:
     """It quotes fewer kinds of value, but at any depth. Only the keys that it reads are unique."""
     is_unique = all(len(re.findall(rf"(?m)^{key}:", block)) < 2 for key in ("name", "description"))
-    found = as_yaml(block, keys_may_repeat=is_unique)
-    if found.problem:
-        mended = _with_quotes(block, _PAIR.replace("^(", "^( *"), r"^[\[{@`]|: ")
-        return as_yaml(mended, keys_may_repeat=is_unique)
-    return found
+    pairs = _PAIR.replace("^(", "^( *")
+    return _tried_twice(block, pairs, r"^[\[{@`]|: ", keys_may_repeat=is_unique)
 
 
 def as_lines(block: str) -> Frontmatter:
     """YAML, or else each key with the rest of its line and the lines below that."""
     found = as_yaml(block)
-    return _by_line(block, r"(?:\n[ \t-].*)*") if found.problem else found
+    return as_cursor(block) if found.problem else found
+
+
+def as_cursor(block: str) -> Frontmatter:
+    """It writes globs without quotes, so this is no YAML."""
+    return _by_line(block, r"(?:\n[ \t-].*)*")
 
 
 def as_copilot(block: str) -> Frontmatter:

@@ -18,8 +18,10 @@ _COLLECTIONS = {
     **dict.fromkeys(("third_party", "third-party", "thirdparty", "3rdparty"), "third-party code"),
     **dict.fromkeys(("fixtures", "__fixtures__"), "the input of a test"),
 }
+#: A hidden folder is some tool's, but for those of the five agents and those that people work in.
 _OTHER_TOOL = (
-    r"(?:^|/)\.(?:roo|kilocode|kiro|opencode|windsurf|clinerules|factory|junie|trae)(?=/|$)"
+    r"(?:^|/)(?:openspec|\.(?!(?:claude|cursor|agents|codex|gemini|github|gitlab|circleci|config"
+    r"|devcontainer|storybook)\b)[^/]+)(?=/|$)"
 )
 _SHIPPED = re.compile(
     r"(?:^|/)(?:[._]?templates?|[^/]+[-_]template|create-[^/]+/template[^/]+"
@@ -97,7 +99,7 @@ class _Signs:
             if kind := _COLLECTIONS.get(paths.name(above).lower()):
                 return f"{kind}, in {above}/"
         if tool := re.search(_OTHER_TOOL, folder):
-            return f"the settings of another tool, in {folder[: tool.end()]}/"
+            return f"kept by another tool, in {folder[: tool.end()]}/"
         found = _SHIPPED.search(folder)
         if not found:
             return None
@@ -124,7 +126,8 @@ class _Signs:
         manifest = paths.child(paths.parent(path), "package.json")
         if f'"./{paths.name(path)}":' in text_of(self._tree, manifest):
             return f"exported by {manifest}"
-        if _is_marked(self._tree, path, "linguist-vendored"):
+        is_collection = paths.name(paths.parent(path)) in _COLLECTIONS
+        if not is_collection and _is_marked(self._tree, path, "linguist-vendored"):
             return "linguist-vendored in .gitattributes"
         return None
 

@@ -74,13 +74,15 @@ def root_is_alone(model: Instructions) -> bool:
 def write(tree: Tree, claude: str, agents: str, style: Style) -> bool:
     """Make the CLAUDE.md on the disk load the AGENTS.md. False if it already does.
 
-    One that exists gets an import in either style, so that its own text stays.
+    One that exists gets an import in either style, so that any text of its own stays.
     """
     if style == "link" and claude not in tree:
         with suppress(FileExistsError):
             return links.create(tree, claude, paths.relative(agents, paths.parent(claude)))
     old = disk.read(tree, claude)
-    new = with_import(claude, old or b"", agents)
+    # Beside the import, a copy would load twice.
+    is_copy = old and tree.is_file(agents) and old == tree.read(agents) == disk.read(tree, agents)
+    new = with_import(claude, b"" if is_copy else old or b"", agents)
     if new != old:
         disk.write(tree, claude, new, over=old)
     return new != old

@@ -13,8 +13,9 @@ from context_gates.instructions.tools import TOOLS, Shelf
 from context_gates.text import paths
 from context_gates.text.errors import Unreadable
 
-#: In a subfolder, in capitals, led by `_`, or named as a document.
-_NOTE = r"/|^_|^[^a-z]*$|(?i:(?:^|[-_.])(?:readme|index|template|guide|notes|examples?|usage)$)"
+_DRAFT = r"(?:^|/)_|(?:^|[-_./])template$"
+#: In a subfolder, in capitals, or named as a document.
+_NOTE = r"/|^[^a-z]*$|(?i:(?:^|[-_.])(?:readme|index|guide|notes|examples?|usage)$)"
 
 
 class Options(NamedTuple):
@@ -99,14 +100,14 @@ def is_about_the_folder(path: str) -> bool:
 
 def _is_a_note(importer: Importer, place: Place, path: str) -> bool:
     """Whether a file among the subagents or commands was plainly never meant as one."""
-    if is_about_the_folder(path):
-        return True
-    if place.shelf.kind != "subagent" or not re.search(_NOTE, path[len(place.folder) + 1 : -3]):
-        return False
+    name = path[len(place.folder) + 1 :].removesuffix(".md")
+    if place.shelf.kind != "subagent" or is_about_the_folder(path):
+        return is_about_the_folder(path)
     with suppress(Unreadable):
-        return not re.search(
-            r"(?m)^(?:name|description):", importer.text(importer.tree.followed(path))[:300]
-        )
+        if re.search(_DRAFT, name):
+            return not read(importer, place, path).is_listed
+        if re.search(_NOTE, name):
+            return not importer.text(importer.tree.followed(path)).lstrip().startswith("---")
     return False
 
 

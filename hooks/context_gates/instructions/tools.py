@@ -198,7 +198,7 @@ TOOLS: dict[str, Tool] = {
                 layout.CURSOR_RULES,
                 ".mdc",
                 "globs",
-                frontmatter.as_lines,
+                frontmatter.as_cursor,
                 dialects.CURSOR,
                 always_key="alwaysApply",
             ),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from context_gates.text.lines import CharOffsets, Lines
@@ -36,6 +36,20 @@ class Document:
         for span in spans:
             covered[span.start : span.end] = b"\1" * (span.end - span.start)
         return covered
+
+    @cached_property
+    def meant_as_code(self) -> bytearray:
+        """People nest fences in a sample of Markdown, though the first bare one ends them all."""
+        opened: list[int] = []
+        blocks = []
+        for fence in re.finditer(r"(?m)^[ \t]*```([^`\r\n]*)\r?$", self.text):
+            if fence[1].strip() or not opened:
+                opened.append(fence.start())
+            elif len(opened) > 1:
+                opened.pop()
+            else:
+                blocks.append(Span("code", opened.pop(), fence.end()))
+        return self.coverage(blocks)
 
 
 def without_frontmatter(text: str) -> str:
