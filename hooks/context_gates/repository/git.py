@@ -20,6 +20,7 @@ SUBMODULE = "160000"
 FILE = "100644"
 CONFLICT = "conflict"
 
+_MODES = {LINK: LINK, SUBMODULE: SUBMODULE}
 _EMPTY_TREES = {
     "sha1": "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
     "sha256": "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
@@ -114,7 +115,15 @@ class Repository:
 
     def staged(self) -> dict[str, Entry]:
         """What a commit would hold. Unlike `ls-files`, this leaves out `git add -N` entries."""
-        return {found.path: found.new for found in self.diff(self.empty_tree) if found.new}
+        fields = self._fields(*self._diff_command(self.empty_tree))
+        # This is most of the time in a large repository. A header is `:000000 MODE ZEROS OID A`.
+        oid = slice(16 + len(self.empty_tree), -2)
+        return {
+            path: Entry(_MODES.get(header[8:14], FILE), header[oid])
+            if header[-1] != "U"
+            else Entry(CONFLICT, "")
+            for header, path in zip(fields[::2], fields[1::2], strict=True)
+        }
 
     def diff(self, commit: str, *, renames: bool = False) -> Iterator[Difference]:
         return _differences(self._fields(*self._diff_command(commit, renames=renames)))
@@ -324,7 +333,7 @@ def _differences(fields: list[str]) -> Iterator[Difference]:
 
 
 def _entry(mode: str, oid: str) -> Entry | None:
-    return None if mode == "000000" else Entry(mode if mode in (LINK, SUBMODULE) else FILE, oid)
+    return None if mode == "000000" else Entry(_MODES.get(mode, FILE), oid)
 
 
 def _size(header: bytes) -> int | None:

@@ -10,7 +10,8 @@ from context_gates.repository.tree import Tree
 from context_gates.repository.worktree import disk_entry
 from context_gates.settings import loading
 from context_gates.text import paths
-from context_gates.text.errors import Fault, Unreadable
+from context_gates.text.errors import Unreadable
+from context_gates.verdict.earlier import settings_before
 from context_gates.verdict.findings import Finding
 from context_gates.verdict.gate import Gate, Run
 from context_gates.verdict.request import Request
@@ -87,13 +88,8 @@ def earlier_runs(run: Run, side: Diff, found: list[Finding]) -> Iterator[Run]:
         about |= side.paths  # a line may have come from any of them
     names = frozenset({*about, *filter(None, map(side.origin, about))})
     earlier = run.on(side.before)._replace(names=names, under_runner=False)
-    with suppress(Fault):
-        own = run.shared(
-            (loading.load, side),
-            lambda: loading.load(side.before, run.settings.registry, run.settings.flags),
-        )
-        if own.source:
-            yield earlier._replace(settings=own)
+    if (own := settings_before(run, side)).source and own is not run.settings:
+        yield earlier._replace(settings=own)
     yield earlier
 
 
