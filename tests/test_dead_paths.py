@@ -61,6 +61,10 @@ def test_a_sample_with_fences_inside_fences_is_not_judged(repo):
     assert [f["line"] for f in repo.findings(GATE) if f["code"] != "open-fence"] == [1]
 
 
+def test_backticks_around_a_destination_are_no_part_of_it(repo):
+    assert repo.stage({**FILES, "CLAUDE.md": "[a](`src/a.ts`)"}).codes(GATE) == []
+
+
 def test_a_link_to_a_route(repo):
     repo.stage({**FILES, "CLAUDE.md": "[a](app/[id]/page.tsx) [b](app/[id]/gone.tsx)"})
     assert "gone.tsx" in repo.only(GATE)["message"]

@@ -26,6 +26,7 @@ def set_aside(repo):
         ("go/vendor/x/y", {}, "vendored code, in go/vendor/"),
         ("tests/fixtures/broken", {}, "the input of a test"),
         (".roo/rules-ask", {}, "another tool"),
+        ("docs/archive/2025", {}, "an old copy"),
         ("openspec", {}, "another tool"),
         ("templates/api", {"templates/api/main.py": ""}, "shipped"),
         ("template", {"template/package.json": {}, "template/index.html": ""}, "shipped"),
@@ -127,6 +128,14 @@ def test_skills_that_are_not_the_projects_own_are_listed_but_not_judged(repo):
     assert repo.codes("agent-skills") == [("dead-link", ".agents/skills/b/SKILL.md")]
     assert set_aside(repo)[".claude/skills/a/SKILL.md"] == "installed through skills-lock.json"
     assert "the list of 1 skill" in repo.run("report").out
+
+
+def test_a_copied_skill_is_set_aside_as_the_hint_says_also_behind_a_link(repo):
+    files = {".agents/skills/a/SKILL.md": SKILL + "[a](gone.md)"}
+    repo.stage({**files, ".claude/skills/a": Link("../../.agents/skills/a")})
+    assert "[instructions] not-live" in repo.only("agent-skills")["hint"]
+    repo.stage({SETTINGS: '[instructions]\nnot-live = [".agents/skills/a"]'})
+    assert repo.codes("agent-skills") == []
 
 
 @pytest.mark.parametrize("lock", ["{", [], {"skills": {"a": 1}}])

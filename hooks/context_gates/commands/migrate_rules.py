@@ -1,16 +1,14 @@
 """`context-gates migrate-rules`: from `.claude/rules` to each folder's AGENTS.md."""
 
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 
 from context_gates import gates
 from context_gates.commands import arguments
-from context_gates.instructions import frontmatter, rules, siblings, skills
-from context_gates.instructions.caps import Caps
-from context_gates.instructions.layout import AGENTS, CLAUDE_RULES, is_prose, owner
+from context_gates.instructions import migration, rules, siblings
+from context_gates.instructions.layout import AGENTS, CLAUDE_RULES
 from context_gates.instructions.live import Live
 from context_gates.instructions.loading import Instructions
-from context_gates.instructions.relocation import link_labels, relocated
+from context_gates.instructions.relocation import relocated
 from context_gates.repository import disk
 from context_gates.repository.git import Repository
 from context_gates.specs import components
@@ -18,15 +16,12 @@ from context_gates.specs.config import Components
 from context_gates.text import paths
 from context_gates.text.encoding import decode_utf8, utf8_mark
 from context_gates.text.errors import Unreadable
-from context_gates.text.globs import Matcher
-from context_gates.text.lines import append_block, line_end
+from context_gates.text.lines import append_block
 from context_gates.verdict import console, session
-from context_gates.verdict.findings import exceeds
 from context_gates.verdict.gate import Run
 from context_gates.verdict.request import Request
 
 EXAMPLE = "context-gates migrate-rules --dry-run"
-_SHIM_BYTES = len(f"@../{AGENTS}\r\n\r\n")  # at most
 
 
 def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
@@ -40,8 +35,8 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
         if not moves:
             console.say("No rule to move.")
             return 0
-        unloaded = _unloaded(model, list(moves.values()))
-        naming = _naming(model, moves, skips)
+        unloaded = migration.unloaded(model, list(moves.values()))
+        naming = migration.naming(model, moves, skips)
         for claude, agents in unloaded.items():
             if not dry_run:
                 siblings.write(run.tree, claude, agents, run.settings[siblings.Options].style)
@@ -64,11 +59,7 @@ def _plan(run: Run, model: Instructions, candidates: list[str]) -> dict[str, str
     moves: dict[str, str] = {}
     for rule in candidates:
         agents = paths.child(rules.home(model, rule), AGENTS)
-        try:
-            reason = _obstacle(model, rule, agents) or _clash(model, rule, agents, moves)
-            reason = reason or _excess(run, model, {**moves, rule: agents}, agents)
-        except Unreadable as error:
-            reason = str(error)
+        reason = migration.objection(run, model, moves, rule, agents)
         if component := components.holder(known, agents):
             reason = f"it is about the component {component.name}; move it into that spec by hand"
         if reason:
@@ -76,87 +67,6 @@ def _plan(run: Run, model: Instructions, candidates: list[str]) -> dict[str, str
         else:
             moves[rule] = agents
     return moves
-
-
-def _obstacle(model: Instructions, rule: str, agents: str) -> str | None:
-    tree = model.tree
-    folder = paths.parent(agents)
-    for path in (rule, agents):
-        decode_utf8(path, disk.read(tree, path) or b"")
-    model.text(rule)
-    if not folder and not rules.globs_of(model, rule):
-        return f"it has no `paths:`, so it applies everywhere; move it to the root {AGENTS} by hand"
-    if not folder:
-        return "its `paths:` share no folder below the root; split it by folder"
-    if folder not in tree.folders or owner(agents, CLAUDE_RULES) is not None:
-        return f"its `paths:` lie in {folder}, which is no folder of the project"
-    if not siblings.is_loaded(model, agents):
-        claude = siblings.claude_for(model, agents)
-        siblings.with_import(claude, disk.read(tree, claude) or b"", agents)
-    return None
-
-
-def _clash(model: Instructions, rule: str, agents: str, moves: dict[str, str]) -> str | None:
-    own = model.text(rule)
-    for other in (agents, *(each for each in moves if moves[each] == agents)):
-        text = model.text(other) if other in model.tree else ""
-        if shared := link_labels(own) & link_labels(text):
-            return f"it defines the link [{min(shared)}], as {other} does; rename one of them"
-    return None
-
-
-def _excess(run: Run, model: Instructions, moves: dict[str, str], agents: str) -> str | None:
-    """The cap that `claude-md-size` would find broken once the last of these rules has moved."""
-    tree, folder = model.tree, paths.parent(agents)
-    texts: dict[str, bytes] = {}
-    for rule, target in moves.items():
-        old = texts.get(target) or disk.read(tree, target) or b""
-        texts[target] = append_block(old, _block(model, rule, moves, old))
-
-    def total(files: Iterable[str]) -> int:
-        return sum(len(texts[path]) if path in texts else tree.size(path) for path in set(files))
-
-    arriving = [rule for rule in moves if moves[rule] == agents]
-    pair = model.load([*model.entries(folder), *arriving], already=model.launch)
-    shim = 0 if siblings.is_loaded(model, agents) else _SHIM_BYTES
-    size = total(moves.get(file.real, file.real) for file in pair) + shim
-    if exceeds(size, cap := run.settings.at(agents)[Caps].pair_max_bytes):
-        return f"the pair in {folder}/ would have {size:,} bytes, {_over(cap, 'pair')}"
-    skips = Live(run._replace(excluded=run.settings.excluded("claude-md-size"))).skips
-    for last in sorted(p for p in {*model.layout.named(AGENTS), *texts} if not skips(p)):
-        below = paths.parent(last)
-        chain = [
-            *model.chain(below),
-            *(p for p in texts if paths.is_within(below, paths.parent(p))),
-        ]
-        cap = run.settings.at(last)[Caps].chain_cap(model, below)
-        if agents in chain and exceeds(size := total(chain), cap):
-            return f"the chain down to {last} would have {size:,} bytes, {_over(cap, 'chain')}"
-    return None
-
-
-def _over(cap: int, kind: str) -> str:
-    return f"over the cap of {cap:,}; split the rule by subfolder, or raise {kind}-max-bytes"
-
-
-def _unloaded(model: Instructions, targets: list[str]) -> dict[str, str]:
-    """The CLAUDE.md files that will need an import, each with its AGENTS.md."""
-    wanted = [agents for agents in targets if not siblings.is_loaded(model, agents)]
-    if wanted and siblings.root_is_alone(model):
-        wanted.append(AGENTS)
-    return {siblings.claude_for(model, agents): agents for agents in wanted}
-
-
-def _naming(model: Instructions, moves: dict[str, str], skips: Matcher) -> list[str]:
-    """The instruction files and skills that stay, and may name a rule that moves."""
-    reals = {file.real for load in model.every_load(skips) for file in load}
-    reals.update(model.tree.followed(path) for path in skills.every_file(model) if not skips(path))
-    names = set(map(paths.name, moves))
-    found = []
-    for real in sorted(filter(is_prose, reals - moves.keys())):
-        with suppress(Unreadable):
-            found += [real] * any(name in model.text(real) for name in names)
-    return found
 
 
 def _update(model: Instructions, path: str, moves: dict[str, str], *, dry_run: bool) -> bool:
@@ -177,19 +87,10 @@ def _update(model: Instructions, path: str, moves: dict[str, str], *, dry_run: b
     return new != text
 
 
-def _block(model: Instructions, rule: str, moves: dict[str, str], old: bytes) -> bytes:
-    """What the rule adds to its AGENTS.md: nothing, if a run that was killed has added it."""
-    source = disk.read(model.tree, rule) or b""
-    body = frontmatter.body(relocated(model.tree, decode_utf8(rule, source), rule, moves))
-    end = line_end(old or source)
-    block = body.strip("\r\n").encode().replace(b"\r\n", b"\n").replace(b"\n", end) + end
-    return b"" if end + block in end + old else block
-
-
 def _move(model: Instructions, rule: str, moves: dict[str, str]) -> None:
     """The rule goes last, so a kill does no harm."""
     tree, agents = model.tree, moves[rule]
     source, old = disk.read(tree, rule) or b"", disk.read(tree, agents)
-    if block := _block(model, rule, moves, old or b""):
+    if block := migration.block(model, rule, moves, old or b""):
         disk.write(tree, agents, append_block(old or b"", block), over=old)
     disk.remove(tree, rule, over=source)

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
-from context_gates.instructions import dead_paths, skills
+from context_gates.instructions import dead_links, skills
 from context_gates.instructions.config import Ownership
 from context_gates.instructions.imports import Loaded
 from context_gates.instructions.layout import SKILL
-from context_gates.instructions.live import Live
+from context_gates.instructions.live import OFFER, Live
 from context_gates.instructions.loading import Instructions
 from context_gates.instructions.skills import Options, Place, Skill
 from context_gates.instructions.tools import TOOLS
@@ -75,7 +75,9 @@ def _links(run: Run, model: Instructions, reading: tuple[Place, Skill]) -> Itera
     place, skill = reading
     # An agent works from the folder that holds `.claude`, so a link from there serves it too.
     file = Loaded(paths.child(place.home, SKILL), skill.real)
-    return (f._replace(related=(skill.path,)) for f in dead_paths.links(model, run.change, file))
+    for found in dead_links.find(model, run.change, file):
+        offer = "" if found.hint.endswith("?") else OFFER
+        yield found._replace(hint=found.hint + offer, related=(skill.path,))
 
 
 def _listing(run: Run, model: Instructions, tools: set[str]) -> Iterator[Finding]:

@@ -3,7 +3,14 @@
 from collections.abc import Iterator
 from functools import partial
 
-from context_gates.instructions import dead_globs, dead_paths, graph, import_faults, unread
+from context_gates.instructions import (
+    dead_globs,
+    dead_links,
+    dead_paths,
+    graph,
+    import_faults,
+    unread,
+)
 from context_gates.instructions.config import Ownership
 from context_gates.instructions.live import Live
 from context_gates.instructions.loading import Instructions
@@ -20,8 +27,8 @@ def check(run: Run) -> Iterator[Finding]:
         file = readings[0].file
         yield from each([readings], partial(import_faults.find, model, run.change))
         yield from import_faults.one_sided(model, readings)
-        yield from dead_paths.links(model, run.change, file)
-        yield from dead_paths.in_backticks(model, run.change, file)
+        yield from dead_links.find(model, run.change, file)
+        yield from dead_paths.find(model, run.change, file)
         yield from unread.open_fence(model, file)
     yield from each(loads, lambda load: graph.too_deep(model, load))
     yield from graph.cycles(model, loads)

@@ -1,8 +1,7 @@
-"""Links, and paths in backticks, that lead to nothing."""
+"""Paths in backticks that lead to nothing."""
 
 import re
 from collections.abc import Iterator
-from urllib.parse import quote, unquote
 
 from context_gates.instructions import lookup
 from context_gates.instructions.imports import Loaded
@@ -12,14 +11,6 @@ from context_gates.repository.change import Change
 from context_gates.text import paths
 from context_gates.text.markdown import Span
 from context_gates.verdict.findings import Finding
-
-_NOT_RELATIVE = re.compile(r"[A-Za-z][\w+.-]*:|[/#~?]|www\.|$")
-_CURSOR = "mdc:"
-_EXAMPLE_LINK = (
-    r"(?i)path|href|file(?:name|path)?|target|todo|tbd"
-    r"|(?:[\w-]*[-_])?(?:url|(?:perma)?link)(?:[-_][\w-]*)?"
-)
-_EXAMPLE_FOLLOWS = r"(?i)\b(?:example\W*:|e\.g\.|for example)\W*$"
 
 _STEP = r"(?:\([\w.-]+\)|[\w.@+\[\]-]+)"  # web frameworks have folders such as (shop) and [id]
 _CODE_PATH = re.compile(rf"({_STEP}(?:/{_STEP})*/?)(?:(?::\d|::|#)\S*)?")
@@ -42,57 +33,7 @@ _MAP_REACH = 2_000
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?]\s")
 
 
-def link_path(destination: str) -> str | None:
-    """The relative path in a link's destination, if that is what it holds."""
-    if _NOT_RELATIVE.match(destination):
-        return None
-    return unquote(re.split(r"[#?]", destination, maxsplit=1)[0])
-
-
-def links(model: Instructions, change: Change, file: Loaded) -> Iterator[Finding]:
-    tree, document = model.tree, model.document(file.real)
-    for link in document.links:
-        scheme = _CURSOR * link.value.startswith(_CURSOR)
-        written = link_path(link.value.removeprefix(scheme))
-        if not written:
-            continue
-        base = home(file.path) if scheme else paths.parent(file.real)
-        targets = _from_workspace(model, file, written) if scheme else model.targets(file, written)
-        # A link that climbs out of the project, such as `../../issues`, is the forge's business.
-        if not targets or any(map(tree.may_exist, targets)) or any(map(tree.ignores, targets)):
-            continue
-        from_root = paths.join("", re.sub(r"^(?:\.\./)+", "", written))
-        likely = from_root if from_root and tree.may_exist(from_root) else _moved(model, targets[0])
-        is_offered = not likely and re.search(
-            _EXAMPLE_FOLLOWS, document.lines.around(link.start, 30)[0]
-        )
-        is_example = (
-            is_offered
-            or lookup.is_placeholder(tree, written)
-            or re.fullmatch(_EXAMPLE_LINK, written)
-        )
-        if (is_example or document.meant_as_code[link.start]) and not _was_here(change, targets):
-            continue
-        hint = "correct the link, or remove it"
-        if likely:
-            hint = f"did you mean {scheme}{quote(paths.to_git(paths.relative(likely, base)))}?"
-        message = f"the link to {link.value} is dead: {targets[0]} does not exist"
-        yield model.finding("dead-link", file, link.start, targets[0], message, hint)
-
-
-def _from_workspace(model: Instructions, file: Loaded, written: str) -> list[str]:
-    """Cursor counts from the folder that is open, which may be the one above the project."""
-    own = paths.join(home(file.path), written)
-    others = (paths.join("", written), paths.join("", written.partition("/")[2]))
-    return [own, *filter(None, others), *model.targets(file, written)] if own else []
-
-
-def _was_here(change: Change, places: list[str]) -> bool:
-    diff = change.diff
-    return bool(diff.deleted) and any(p in diff.deleted or p in diff.before.folders for p in places)
-
-
-def in_backticks(model: Instructions, change: Change, file: Loaded) -> Iterator[Finding]:
+def find(model: Instructions, change: Change, file: Loaded) -> Iterator[Finding]:
     tree, document = model.tree, model.document(file.real)
     link_texts = {link.start + 1 for link in document.links}  # the link itself is judged
     for span in document.code_spans:
@@ -103,16 +44,12 @@ def in_backticks(model: Instructions, change: Change, file: Loaded) -> Iterator[
         places = _places(model, file, written)
         if not places or any(map(tree.may_exist, places)):
             continue
-        is_meant = _was_here(change, places) or _is_claim(model, file, span, written)
+        is_meant = lookup.was_here(change, places) or _is_claim(model, file, span, written)
         if is_meant and not any(map(tree.ignores, places)):
-            likely = _moved(model, places[0])
+            likely = lookup.moved(tree, places[0])
             hint = f"did you mean {likely}?" if likely else "correct the path, or remove it"
             message = f"`{written}` is not in the repository"
             yield model.finding("dead-path", file, span.start, written, message, hint)
-
-
-def _moved(model: Instructions, path: str) -> str | None:
-    return lookup.other_case(model.tree, path) or lookup.namesake(model.tree, path)
 
 
 def _places(model: Instructions, file: Loaded, written: str) -> list[str]:
@@ -152,10 +89,9 @@ def _start_is_gone(model: Instructions, file: Loaded, span: Span, written: str) 
     first, *rest = written.rstrip("/").split("/")
     if not re.fullmatch(r"[\w-]+", first):
         return False
-    is_telling = len(rest) > 1 or (
-        rest and (first in _USUAL or lookup.namesake(model.tree, written))
-    )
-    return bool(is_telling) or _is_in_a_map(model, file, span)
+    if len(rest) == 1 and (first in _USUAL or lookup.namesake(model.tree, written)):
+        return True
+    return len(rest) > 1 or _is_in_a_map(model, file, span)
 
 
 def _is_in_a_map(model: Instructions, file: Loaded, span: Span) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from context_gates.instructions import grammars
 from context_gates.instructions.broken_imports import as_typed, diagnose
-from context_gates.instructions.dead_paths import link_path
+from context_gates.instructions.dead_links import link_path
 from context_gates.instructions.grammars import PUNCTUATION, Grammar, Mention, spell_import
 from context_gates.instructions.imports import Load, Loaded
 from context_gates.instructions.layout import CLAUDE_LOCAL, is_prose

@@ -11,12 +11,16 @@ from context_gates.repository.tree import Tree
 from context_gates.text import globs, paths
 from context_gates.verdict.gate import Run
 
+#: The end of a hint. No sign tells every template or copy from the project's own work.
+OFFER = "; if the file is not the project's own, add it to [instructions] not-live"
+
 _LOCK = "skills-lock.json"
 #: What is in a folder of these is not live. A file directly in one is about the collection.
 _COLLECTIONS = {
     **dict.fromkeys(("vendor", "vendored", "_vendor", "node_modules"), "vendored code"),
     **dict.fromkeys(("third_party", "third-party", "thirdparty", "3rdparty"), "third-party code"),
     **dict.fromkeys(("fixtures", "__fixtures__"), "the input of a test"),
+    **dict.fromkeys(("archive", "archived", "_archive", "backup", "backups"), "an old copy"),
 }
 #: A hidden folder is some tool's, but for those of the five agents and those that people work in.
 _OTHER_TOOL = (
@@ -39,8 +43,7 @@ _CHECKSUM = r"<!--[^>]*\b[0-9a-f]{32,}\s*-->\s*\Z"
 
 
 def offer(path: str) -> str:
-    """The end of a hint. No sign tells every template from a package of the project."""
-    return "; if it is not the project's own, add it to [instructions] not-live" * bool(home(path))
+    return OFFER if home(path) else ""
 
 
 class Live:
@@ -60,7 +63,9 @@ class Live:
     def why_not(self, path: str) -> str | None:
         if self._is_live(path):
             return None
-        return "listed under not-live" if self._is_not_live(path) else self._signs.of(path)
+        real = self._tree.followed(path) if paths.name(path) == SKILL else path
+        is_listed = self._is_not_live(path) or self._is_not_live(real)
+        return "listed under not-live" if is_listed else self._signs.of(path)
 
     def is_generated(self, path: str) -> bool:
         """Such a file loads, but is mended in its source."""
@@ -70,7 +75,7 @@ class Live:
             return True
         text = text_of(self._tree, path)
         is_stamped = re.search(_STAMP, text[:600]) or re.search(_CHECKSUM, text[-200:])
-        return bool(is_stamped) or _is_marked(self._tree, path, "linguist-generated")
+        return bool(is_stamped) or _is_marked(self._tree, path, "generated")
 
 
 class _Signs:
@@ -127,12 +132,12 @@ class _Signs:
         if f'"./{paths.name(path)}":' in text_of(self._tree, manifest):
             return f"exported by {manifest}"
         is_collection = paths.name(paths.parent(path)) in _COLLECTIONS
-        if not is_collection and _is_marked(self._tree, path, "linguist-vendored"):
+        if not is_collection and _is_marked(self._tree, path, "vendored"):
             return "linguist-vendored in .gitattributes"
         return None
 
 
-def _is_marked(tree: Tree, path: str, attribute: str) -> bool:
+def _is_marked(tree: Tree, path: str, mark: str) -> bool:
     """Asking git costs a process, so it is asked only where the answer can be yes."""
     files = (paths.child(folder, ".gitattributes") for folder in paths.ancestors(path))
-    return any(attribute in text_of(tree, each) for each in files) and tree.is_generated(path)
+    return any(mark in text_of(tree, each) for each in files) and mark in tree.marks(path)

@@ -2,6 +2,7 @@
 
 import re
 
+from context_gates.repository.change import Change
 from context_gates.repository.tree import Tree
 from context_gates.text import paths
 
@@ -47,6 +48,16 @@ def namesake(tree: Tree, path: str) -> str | None:
     found = [each for each in _namesakes(tree, path) if each != path]
     is_common = paths.name(path).lower() in ("agents.md", "claude.md", "readme.md")
     return found[0] if len(found) == 1 and not is_common else None
+
+
+def moved(tree: Tree, path: str) -> str | None:
+    return other_case(tree, path) or namesake(tree, path)
+
+
+def was_here(change: Change, places: list[str]) -> bool:
+    """Whether the change takes one of these away, so that it surely was no example."""
+    diff = change.diff
+    return bool(diff.deleted) and any(p in diff.deleted or p in diff.before.folders for p in places)
 
 
 def is_partial(tree: Tree, written: str) -> bool:

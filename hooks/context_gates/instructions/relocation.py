@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from urllib.parse import quote
 
 from context_gates.instructions import grammars
-from context_gates.instructions.dead_paths import link_path
+from context_gates.instructions.dead_links import link_path
 from context_gates.repository.tree import Tree
 from context_gates.text import markdown, paths
 from context_gates.text.markdown import Document, Span
