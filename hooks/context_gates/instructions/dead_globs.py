@@ -49,15 +49,18 @@ class _Rule(NamedTuple):
             message = f"the frontmatter is not valid YAML, so {self.tool} loads this rule at launch"
             yield self._finding(meant[0], message, f'quote each value, as in "{meant[0]}"')
         wanted = [glob for glob in patterns if not glob.startswith("!")]
-        idle = [glob for glob in wanted if not (self._matches(glob) or self._is_out_of_sight(glob))]
-        if idle and idle == wanted:
-            message = f"no file matches {listing(idle, 'or', most=3)}"
-            yield self._finding(idle[0], f"{message}, so {self.tool} never attaches this rule")
+        if wanted and all(map(self._is_idle, wanted)):
+            message = f"no file matches {listing(wanted, 'or', most=3)}"
+            yield self._finding(wanted[0], f"{message}, so {self.tool} never attaches this rule")
             return
         # Beside a glob that works, one for a kind of file that may yet come is no fault.
-        for glob in idle:
-            if self._folder(glob) not in model.tree.folders or self._respelt(glob):
+        for glob in wanted:
+            is_suspect = self._folder(glob) not in model.tree.folders or self._respelt(glob)
+            if is_suspect and self._is_idle(glob):
                 yield self._finding(glob, f"in {self.tool}, no file matches {glob}")
+
+    def _is_idle(self, glob: str) -> bool:
+        return not (self._matches(glob) or self._is_out_of_sight(glob))
 
     def _finding(self, glob: str, message: str, hint: str = "") -> Finding:
         file = Loaded(self.path, self.model.tree.followed(self.path))
@@ -87,7 +90,8 @@ class _Rule(NamedTuple):
 
     def _candidates(self, glob: str) -> Iterator[str]:
         """The paths that hold the glob's plain parts. To match every path would take too long."""
-        parts = re.split(r"\[[^\]]*\]|[*?/\\{}\[\]]|^\./", glob.lower())
+        pieces = re.split(r"\[[^\]]*\]|[*?\\{}\[\]]|^\./", glob.lower())
+        parts = [piece.strip("/") for piece in pieces]
         longest = max(parts, key=len)
         for folded, path in self.files:
             if longest in folded and all(part in folded for part in parts):

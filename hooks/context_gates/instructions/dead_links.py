@@ -14,7 +14,8 @@ from context_gates.text.markdown import Span
 from context_gates.verdict.findings import Finding
 
 _NOT_RELATIVE = re.compile(r"[A-Za-z][\w+.-]*:|[/#~?]|www\.|$")
-_MAY_BE_RELATIVE = r"\][(:](?! ?https?:|#)"
+#: Wherever a link may stand, with its destination if that is a plain one.
+_APPARENT = r"\]\((?:([^\s()<>\\&]*)\))?|\]:"
 _CURSOR = "mdc:"
 _EXAMPLE_LINK = (
     r"(?i)path|href|file(?:name|path)?|target|todo|tbd"
@@ -31,8 +32,10 @@ def link_path(destination: str) -> str | None:
 
 
 def find(model: Instructions, change: Change, file: Loaded) -> Iterator[Finding]:
-    if not re.search(_MAY_BE_RELATIVE, model.text(file.real)):
-        return  # as in most skills, which then need no parsing
+    if all(
+        _surely_works(model, file, each) for each in re.findall(_APPARENT, model.text(file.real))
+    ):
+        return  # parsing each skill would cost more than all the rest
     tree, document = model.tree, model.document(file.real)
     for link in document.links:
         scheme = _CURSOR * link.value.startswith(_CURSOR)
@@ -55,6 +58,13 @@ def find(model: Instructions, change: Change, file: Loaded) -> Iterator[Finding]
             hint = f"did you mean {scheme}{quote(paths.to_git(paths.relative(likely, base)))}?"
         message = f"the link to {link.value} is dead: {targets[0]} does not exist"
         yield model.finding("dead-link", file, link.start, targets[0], message, hint)
+
+
+def _surely_works(model: Instructions, file: Loaded, destination: str) -> bool:
+    if not destination or destination.startswith(_CURSOR):
+        return False
+    written = link_path(destination)
+    return not written or any(map(model.tree.may_exist, model.targets(file, written)))
 
 
 def _is_example(

@@ -212,7 +212,7 @@ def _cut(text: str, description: str) -> Flaw | None:
     """`fixes #12` is not meant as a comment, but `a thing # why` may be."""
     line = _line(text, "description")
     written = _source_line(text, line).partition(":")[2].strip()
-    if description and re.match(rf"{re.escape(description)}\s+#\S", written):
+    if description and re.match(r"\s+#\S", written.removeprefix(description)):
         cause = "YAML takes ` #` for the start of a comment"
         return Flaw("cuts the description short", cause, _respelt(text, line), line)
     return None
