@@ -1,6 +1,6 @@
 import pytest
 
-from support import SETTINGS, Link
+from support import BASELINE, SETTINGS, Link
 
 GATE = "frozen-files"
 RECORDS = '[frozen-files]\nappend-only = ["adr/*.md"]\n'
@@ -168,3 +168,10 @@ def test_guard_knows_its_sets(repo):
     assert repo.run("guard", "run") == (0, "", "")
     result = repo.run("guard", "rum")
     assert result.code == 2 and "did you mean run?" in result.err
+
+
+def test_the_baseline_cannot_unfreeze_a_file(repo):
+    repo.stage({"evals/r.txt": "score: 2\n"}).run("baseline")
+    assert "evals" not in repo.read(BASELINE)
+    entry = {"path": "evals/r.txt", "gate": GATE, "code": "frozen-changed"}
+    assert repo.stage({BASELINE: {"version": 1, "findings": [entry]}}).codes(GATE) == CHANGED

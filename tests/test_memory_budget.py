@@ -118,3 +118,9 @@ def test_a_file_past_the_limit_counts_by_its_bytes(repo):
     repo.stage({SETTINGS: '[memory]\non-demand = ["a", "b*"]\n', "a": "é" * 5_000_000})
     result = repo.run(GATE, "--format", "json")
     assert result.findings[0]["data"]["actual"] == 2_500_000 and "no file matches b*" in result.err
+
+
+def test_a_trigger_for_an_agent_that_does_not_exist_is_said(repo):
+    trigger = '[[memory.triggers]]\nname = "t"\nfiles = ["a.md"]\nagents = ["dve"]'
+    repo.stage({SETTINGS: f'[memory]\nagents = ["p/*.md"]\n{trigger}', "p/dev.md": ""})
+    assert "is for dve, which has no prompt" in repo.run("memory-budget").err

@@ -137,3 +137,16 @@ def test_init_describes_a_memory_bank(repo):
     assert repo.run("trim").code == 0 and repo.read("memory-bank/decisionLog.md") == new
     repo.stage({"memory-bank/binaryLog.md": None})
     assert repo.codes("memory-budget") == repo.codes("memory-retention") == []
+
+
+@pytest.mark.parametrize(
+    "footer", ["[rfc]: https://example.com/rfc\n", "<!-- Template:\n## DATE\n-->\n\n[a]: b\n"]
+)
+def test_a_footer_stays(repo, footer):
+    new, old = section("2025-06-01"), section("2025-01-01")
+    assert_trimmed(project(repo, TITLE + new + old + footer), TITLE + new + footer, old)
+
+
+def test_a_deadline_is_not_the_date_of_an_entry(repo):
+    kept = f"{TITLE}## Roadmap: launch by 2026-12-31\n\nSoon.\n\n{section('2025-03-02')}"
+    assert_trimmed(project(repo, kept + section("2025-01-01")), kept, section("2025-01-01"))

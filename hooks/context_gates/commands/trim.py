@@ -14,6 +14,7 @@ from context_gates.repository import disk
 from context_gates.repository.git import Repository
 from context_gates.repository.tree import Tree
 from context_gates.text.errors import Fault, Unreadable
+from context_gates.text.lines import append_block
 from context_gates.text.words import count, listing, shorten
 from context_gates.verdict import console, session
 from context_gates.verdict.findings import exceeds
@@ -25,6 +26,7 @@ EXAMPLE = "context-gates trim --feature checkout-v2 --dry-run"
 class Plan(NamedTuple):
     log: Log
     old_hot: Parsed
+    old_data: bytes
     old_archive: bytes | None
     outcome: trimming.Outcome
 
@@ -63,22 +65,25 @@ def _plan(tree: Tree, log: Log, files: dict[str, bytes | None], feature: str | N
     old_hot, old_archive = files[log.hot], files[log.archive]
     if old_hot is None:
         raise Unreadable(log.hot, "this log does not exist", "create it, or correct `hot`")
-    hot = parsing.section(log, parsing.parse(log.hot, old_hot))
+    footer = parsing.footer(old_hot)
+    hot = parsing.section(log, parsing.parse(log.hot, old_hot.removesuffix(footer)))
+    room = log._replace(max_bytes=log.max_bytes and max(log.max_bytes - len(footer), 1))
     archive = parsing.parse(log.archive, old_archive or b"")
     if feature is None:
-        leaving = trimming.overdue(log, hot, archive, features.active(features.read(tree, log)))
+        leaving = trimming.overdue(room, hot, archive, features.active(features.read(tree, log)))
     else:
         leaving = trimming.of_feature(hot, feature)
     outcome = trimming.move(log, hot, leaving, archive)
+    outcome = outcome._replace(hot=append_block(outcome.hot, footer) if footer else outcome.hot)
     if leaving:
         files[log.hot], files[log.archive] = outcome.hot, outcome.archive
-    return Plan(log, hot, old_archive, outcome)
+    return Plan(log, hot, old_hot, old_archive, outcome)
 
 
 def _write(tree: Tree, plan: Plan) -> None:
     # In this order, a kill between the two leaves entries in both files, never in neither.
     disk.write(tree, plan.log.archive, plan.outcome.archive, over=plan.old_archive)
-    disk.write(tree, plan.log.hot, plan.outcome.hot, over=plan.old_hot.data)
+    disk.write(tree, plan.log.hot, plan.outcome.hot, over=plan.old_data)
 
 
 def _account(tree: Tree, plan: Plan, *, dry_run: bool) -> Iterator[str]:
@@ -86,7 +91,7 @@ def _account(tree: Tree, plan: Plan, *, dry_run: bool) -> Iterator[str]:
     yield (
         f"{log.hot}: {'would move' if dry_run else 'moved'} "
         f"{count(len(moved), 'entry', 'entries')} to {log.archive} "
-        f"({len(plan.old_hot.data):,} -> {len(plan.outcome.hot):,} bytes)"
+        f"({len(plan.old_data):,} -> {len(plan.outcome.hot):,} bytes)"
     )
     yield from (f"  - {shorten(entry.title or entry.text, 74)}" for entry in moved)
     if stale := list(_stale_links(tree, plan)):

@@ -23,6 +23,9 @@ def check(run: Run) -> Iterator[Finding]:
     yield from each([memory], lambda _: _always(memory, budget))
     agents = [path for path in budget.agents if not run.excluded(path)]
     yield from each(agents, lambda prompt: _activation(memory, budget, prompt))
+    for trigger in memory.triggers if budget.tiers.prompts else ():
+        for name in (name for name in trigger.agents if name not in budget.tiers.prompts):
+            run.remarks.append(f'the trigger "{trigger.name}" is for {name}, which has no prompt')
     capped = [trigger for trigger in memory.triggers if trigger.max_tokens]
     firings = [firing for trigger in capped for firing in budget.tiers.firings(trigger)]
     yield from each(firings, lambda firing: _trigger(budget, firing))

@@ -10,6 +10,7 @@ from context_gates.memory.dates import Written
 _MARKER = r"\s*(?:[-*+]|\d+[.)])\s*"
 _TAG = r"(?a)\[\s*([^\s\[\]\u00b7|]+?)\s*[\u00b7\ufffd|-]\s*(\d{4}-\d\d-\d\d)\s*\]"
 _MISTYPED_TAG = r"\A[\[(]?[^\])]{0,100}\d ?[\])]"
+_DEADLINE = r"(?i)\b(?:by|until|before|due|deadline|eta)\W*$"
 # A tag or a date is sought this far into a line.
 _REACH = 300
 
@@ -69,7 +70,8 @@ def item(data: bytes, start: int, end: int, line: int) -> Entry:
 def dated_heading(data: bytes, start: int, end: int, line: int, level: int) -> Entry | None:
     source = data[start:end]
     title = _words(source.splitlines()[0]).strip("# ")
-    if day := dates.first(title[:_REACH]):
+    day = dates.first(title[:_REACH])
+    if day and not re.search(_DEADLINE, title.partition(day.text)[0]):
         words = _words(source).lstrip("# ")
         return Entry(start, end, line, source, words, _tag(title), day, title, level)
     return None

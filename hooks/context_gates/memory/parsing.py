@@ -111,6 +111,24 @@ def section(log: Log, hot: Parsed) -> Parsed:
     raise Unreadable(log.hot, reason, "restore the heading, or correct `section` in the settings")
 
 
+def footer(data: bytes) -> bytes:
+    """The link definitions and comments that end a file. They belong to no section."""
+    start = end = len(data)
+    while end := _without_space(data, end):
+        is_comment = data.endswith(b"-->", 0, end)
+        line = data.rfind(b"\n", 0, data.rfind(b"<!--", 0, end) + 1 if is_comment else end) + 1
+        if not re.compile(rb"<!--|\[[^]^\n]+\]: |---+\s*$").match(data, line, end):
+            break
+        start, end = start if data.startswith(b"---", line) else line, line
+    return data[start:]
+
+
+def _without_space(data: bytes, end: int) -> int:
+    while data[end - 1 : end].isspace():
+        end -= 1
+    return end
+
+
 def parse(path: str, data: bytes) -> Parsed:
     decode_narrow(path, data)  # refuses UTF-16 and binary files
     items, headings = [], []

@@ -125,8 +125,7 @@ def renamed(recorded: Baseline, diff: Diff) -> list[str]:
 
 
 def _can_be_recorded(finding: Finding) -> bool:
-    """A note is no debt, and a file that was not judged must not pass in silence."""
-    return finding.severity != "note" and finding.code != UNREADABLE
+    return finding.is_excusable and finding.severity != "note"  # a note is no debt
 
 
 def dump(baseline: Baseline) -> bytes:

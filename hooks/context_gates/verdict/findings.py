@@ -26,7 +26,7 @@ class Code(NamedTuple):
     cause: str
     mend: str
     why: str
-    #: False if a comment must not excuse it, as in a file that may not be edited.
+    #: False if neither a comment nor the baseline may excuse it, as in a frozen file.
     is_excusable: bool = True
 
 
@@ -89,6 +89,7 @@ class Finding(NamedTuple):
     gate: str = ""
     severity: Severity = "error"
     new: bool | None = None
+    is_excusable: bool = True
 
 
 def over_cap(

@@ -39,14 +39,16 @@ def apply_settings(outcomes: list[Outcome], request: Request) -> dict[str, list[
 
 
 def _rated(finding: Finding, gate: Gate, run: Run, request: Request) -> Finding | None:
-    level = None
+    code, level = code_of(finding, gate), None
     if finding.code != UNREADABLE:
         level = run.settings.at(finding.path).level(gate.id, finding.code)
     if level is None:
-        level = code_of(finding, gate).severity
+        level = code.severity
         if level == "error" and (gate.is_advice or not scope.is_chosen(gate, run, request)):
             level = "warning"
-    return None if level == "off" else finding._replace(severity=level)
+    if level == "off":
+        return None
+    return finding._replace(severity=level, is_excusable=code.is_excusable)
 
 
 def _placed(found: list[Finding], outcome: Outcome, request: Request) -> list[Finding]:
