@@ -337,3 +337,29 @@ def test_drift_sees_what_the_script_reads(repo):
     assert finding["data"] == {"add": ["color.text.onBrand"], "remove": ["color.text.subtle"]}
     repo.stage({"Tag/Tag.tsx": script + "; f(`var(--ds-color-text-${tone})`)"})
     assert repo.only(GATE, "--drift")["data"]["remove"] == []
+
+
+@pytest.mark.parametrize(
+    ("imported", "code"),
+    [
+        ('"open-props/style"', "undefined-property"),
+        ("url(https://example.com/a.css)", "undefined-property"),
+        ('"./own.css"', "unknown-token"),
+        ('"own.css"', "unknown-token"),
+        ('"tailwindcss"', "unknown-token"),
+    ],
+)
+def test_a_sheet_may_get_properties_from_what_it_imports(repo, imported, code):
+    css = f"@import {imported}; :root {{ --gap: var(--size-3) }}"
+    finding = unprefixed(repo, {"t.css": css, "own.css": ""}).only(GATE)
+    assert finding["code"] == code and "external" in finding["hint"]
+
+
+def test_braces_in_a_text_are_no_alias(repo):
+    texts = {"$type": "string", **values(a="Hello {name}", b="{gone}")}
+    repo.stage({"tokens/b.json": texts})
+    assert messages(repo, "unknown-token") == ["gone is not a token"]
+
+
+def test_a_spec_of_another_tool_is_skipped(repo):
+    assert repo.stage({"api.spec.json": {"openapi": "3.1.0", "tokens": ["a.b"]}}).codes(GATE) == []

@@ -85,11 +85,11 @@ def _is_source(run: Run, path: str) -> bool:
 def _is_spec(run: Run, path: str) -> bool:
     if not (components.is_spec(path) or components.is_metadata(path)) or run.excluded(path):
         return False
+    documents = run.once(Documents)
+    if components.is_spec(path):
+        return path in run.tree and not components.is_other_format(documents, path)
     # `metadata.json` is a common name, and need not even be JSON.
-    holds_tokens = components.is_spec(path) or run.once(Documents).holds(
-        path, rb'"(?:tokens|styles)"'
-    )
-    return path in run.tree and holds_tokens
+    return path in run.tree and documents.holds(path, rb'"(?:tokens|styles)"')
 
 
 def _in_scope(run: Run, scope: Sources, files: list[str]) -> Iterator[Finding]:

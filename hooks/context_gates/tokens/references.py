@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from context_gates.specs.documents import Documents
-from context_gates.text import globs
+from context_gates.text import globs, paths
 from context_gates.text.lines import Lines
 from context_gates.tokens import scopes, spec_paths, values
 from context_gates.tokens.catalog import Catalog
@@ -13,6 +13,8 @@ from context_gates.tokens.properties import Properties
 from context_gates.tokens.scan import uses
 from context_gates.verdict.findings import Finding
 from context_gates.verdict.gate import Run
+
+_EXTERNAL = "; if a library sets it, add it to [token-refs] external"
 
 
 class References:
@@ -75,21 +77,23 @@ class References:
     def _judge(
         self, path: str, name: str, place: tuple[int, int], *, has_fallback: bool
     ) -> Iterator[Finding]:
+        is_alias = path in self._catalog.files
+        may_be_imported = is_alias and not self._is_claimed(name) and self._imports_others
         if name in self._catalog:
             yield self._deprecated(path, name, name, place)
         elif has_fallback and not self._is_claimed(name):
             return  # `var(--button-bg, white)` is how a component lets its users restyle it
-        elif self._is_missing_token(name):
+        elif self._is_missing_token(name) and not may_be_imported:
             yield self._guesses.unknown(path, name, place)
         elif self._is_set(name) or self._properties.may_be_built(name, self._foreign):
             return
-        elif path in self._catalog.files:
-            yield self._guesses.unknown(path, name, place)
+        elif is_alias and not may_be_imported:
+            unknown = self._guesses.unknown(path, name, place)
+            yield unknown._replace(hint=unknown.hint + _EXTERNAL)
         else:
             close = self._guesses.guess(name)
             message = f"nothing defines {name}" + (f"; did you mean {close}?" if close else "")
-            hint = "write a token, define it or give it a fallback"
-            hint += "; if a library sets it, add it to [token-refs] external"
+            hint = "write a token, define it or give it a fallback" + _EXTERNAL
             yield Finding("undefined-property", path, message, hint, *place, keys=(name,))
 
     def _is_missing_token(self, name: str) -> bool:
@@ -109,6 +113,15 @@ class References:
     @property
     def _properties(self) -> Properties:
         return self._run.once(Properties)
+
+    @cached_property
+    def _imports_others(self) -> bool:
+        """Whether a token file imports a package or a URL, which may set any property."""
+        return any(
+            not self._run.tree.file(paths.child(paths.parent(path), url))
+            for path, text in self._catalog.texts.items()
+            for url in uses.imported(text)
+        )
 
     @cached_property
     def _families(self) -> set[str]:

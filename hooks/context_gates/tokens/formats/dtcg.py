@@ -20,6 +20,7 @@ from context_gates.tokens.formats import Source
 
 _ALIAS = regex.lazy(r"\{([^{}:;\n]+)\}")
 _MODIFIER = ("$extensions", "studio.tokens", "modify")
+_TEXTS = ("string", "text", "content")
 _FUNCTION_SPACES = ("hsl", "hwb", "lab", "lch", "oklab", "oklch")
 
 Node = dict[str, Any]
@@ -84,7 +85,10 @@ class Reader:
         given = node[key] if key in node else {"$ref": node["$ref"]}
         for mode, value in (_modes(node) or {"": given}).items():
             css, fallback = self._css(value, 0)
-            aliases = () if value == css else tuple(self._aliases(value, at))
+            is_prose = (
+                scope.kind in _TEXTS and isinstance(value, str) and not _ALIAS.fullmatch(value)
+            )
+            aliases = () if value == css or is_prose else tuple(self._aliases(value, at))
             if modifier:
                 css, fallback = _modified(css, modifier, lambda part: self._css(part, 0)[0]), ""
                 aliases += tuple(self._aliases(modifier, (*scope.keys, *_MODIFIER)))

@@ -19,6 +19,9 @@ _DEFINITION = (
 )
 _BUILT = r"""(?<![\w(-])(--[\w-]+-)[$#@]\{|setProperty\(\s*["'`](--[\w-]+-)(?![\w-])"""
 _TAILWIND = r"""@theme\b|@(?:import|reference)\s+["']tailwindcss"""
+_IMPORT = (
+    r"""@(?:import|use|forward)\s+(?:url\(\s*["']?|["'])(?!\.\.?/|sass:|tailwindcss)([^"')\s]+)"""
+)
 
 #: Among the names that a file defines, this stands for Tailwind's default theme.
 TAILWIND_THEME = "@theme"
@@ -48,6 +51,11 @@ def defined(text: str) -> set[str]:
     code = re.sub(_WHOLE_COMMENT, "", text)
     found = {"".join(each) for each in (*re.findall(_DEFINITION, code), *re.findall(_BUILT, code))}
     return found | {TAILWIND_THEME} if re.search(_TAILWIND, code) else found
+
+
+def imported(text: str) -> list[str]:
+    """What a style sheet imports that may be a package or a URL. Tailwind's theme is known."""
+    return re.findall(_IMPORT, re.sub(_WHOLE_COMMENT, "", text))
 
 
 def built(text: str) -> tuple[str, ...]:
