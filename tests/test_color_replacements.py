@@ -256,3 +256,71 @@ def test_text_folds_a_drawing_into_one_line(repo):
     out = repo.run(GATE, "--tokens", "t/*").out
     assert out.count("[raw-color]") == 2 and "8 raw colours in one SVG drawing" in out
     assert len(repo.findings(GATE, "--tokens", "t/*")) == 9
+
+
+@pytest.mark.parametrize("light", [".light { % }", "@media (prefers-color-scheme:light) { % }"])
+def test_the_default_theme_is_what_holds_with_no_condition(repo, light):
+    cases = [
+        ("a.css", "a { color: #111 }", None),
+        ("a.css", "a { color: #eee }", "var(--ink)"),
+        ("a.css", light.replace("%", "a { color: #111 }"), "var(--ink)"),
+        ("a.css", light.replace("%", "a { color: #eee }"), None),
+    ]
+    css = ":root { --ink: #eee }" + light.replace("%", "* { --ink: #111 }")
+    replacements(repo, {"t/a.css": css}, cases)
+
+
+def test_two_blocks_of_one_theme(repo):
+    cases = [
+        ("a.css", ".dark a { color: #eee }", "var(--ink)"),
+        ("a.css", ".dark a { color: #ddd }", None),
+        ("a.html", "<a class='dark:bg-[#ddd]'>", None),
+    ]
+    replacements(repo, {"t/a.css": THEMED["t/a.css"] + ".dark-theme { --ink: #ddd }"}, cases)
+
+
+def test_a_theme_is_inherited_only_from_above(repo):
+    outside = (".dark + a", ".dark~a", "a:has(.dark)", "@media not (prefers-color-scheme: dark)")
+    inside = (".dark a + b", ".dark a:has(.b)", ".dark:nth-child(2n+1)", ".dark[a~=b]")
+    cases = [
+        *(("a.css", f"{each} {{ color: #eee }}", None) for each in outside),
+        *(("a.css", f"{each} {{ color: #eee }}", "var(--ink)") for each in inside),
+        ("a.scss", ".dark { & + a { color: #eee } }", None),
+        ("a.html", "<a class='not-dark:bg-[#eee]'>", None),
+        ("a.html", "<a class='not-dark:bg-[#111]'>", "var(--ink)"),
+        ("a.html", "<a class='has-[.dark]:bg-[#eee]'>", None),
+    ]
+    replacements(repo, THEMED, cases)
+
+
+def test_what_sass_would_not_compile(repo):
+    cases = [
+        ("a.scss", "@use '../t/vars' as v; a { color: #222 }", None),
+        ("a.scss", "@use '../t/vars' as v; a { color: #333 }", None),
+        ("a.scss", "@use '../t/vars' with ($edge: #111);", None),
+        ("a.scss", "@use '../t/vars' with ($ink: red); a { color: #111 }", None),
+        ("a.scss", "@use '../t/vars' with ($edge: red); a { color: #111 }", "vars.$ink"),
+    ]
+    replacements(repo, {"t/_vars.scss": "$ink: #111; $-a: #222; $_b: #333;"}, cases)
+
+
+def test_what_tailwind_would_not_build(repo):
+    cases = [
+        ("a.jsx", "cn('bg-[#111]/50')", "bg-ink"),
+        ("a.jsx", "cn('bg-[#0f0]/50')", None),
+        ("a.jsx", "cn('bg-[#11111180]/50')", None),
+        ("a.css", "a { color: #555 }", None),
+    ]
+    tokens = {path: text.replace("500", "'a.b'") for path, text in TAILWIND_3.items()}
+    replacements(repo, tokens, cases)
+
+
+@pytest.mark.parametrize(
+    ("first", "replacement"),
+    [("pk/t.css", "var(--ink)"), ("apps/b/t.css", None), ("other/a/t.css", None)],
+)
+def test_an_app_overrides_a_package_but_not_a_rival(repo, first, replacement):
+    sheets = {first: ":root { --ink: #111 }", "apps/a/t.css": ":root { --ink: #222 }"}
+    repo.stage({SETTINGS: f"[tokens]\nfiles = {[*sheets]}", **sheets})
+    repo.stage({"a.css": "a { color: #222; fill: #111 }"})
+    assert [f["data"]["replacement"] for f in repo.findings(GATE)] == [replacement, None]

@@ -198,3 +198,48 @@ def test_init_proposes_the_pairs_that_names_give_away(repo):
     assert settings.count("[[token-contrast.pairs]]") == 3
     assert 'foreground = "--primary-foreground"\nbackground = "--primary"' in settings
     assert GATE in repo.read(".pre-commit-config.yaml") and repo.stage().codes(GATE) == []
+
+
+GOOD, BAD = "{ --fg: #000; --bg: #fff }", "{ --fg: #111; --bg: #000 }"
+IF_LIGHT, IF_DARK = (f"@media (prefers-color-scheme: {each})" for each in ("light", "dark"))
+
+
+@pytest.mark.parametrize(
+    ("css", "expected"),
+    [
+        (f":root {BAD} [data-theme=light] {GOOD}", ["default"]),
+        (f":root {BAD} {IF_LIGHT} {{ :root {GOOD} }}", ["default"]),
+        (f".app {BAD} .app.light {GOOD}", ["default"]),
+        (f":root {GOOD} .light {BAD}", ["light"]),
+        (f":root {GOOD} .light {{ --fg: #fff; --bg: #000 }} .b {{ --fg: #111 }}", []),
+        (f":root, .light {BAD} .dark {GOOD}", ["light"]),
+        (f".light {BAD} .dark {GOOD}", ["light"]),
+        (f":root {GOOD} {IF_DARK} {{ :root {BAD} }} [data-theme=dark] {GOOD}", ["dark"]),
+        (f":root {GOOD} .dark {BAD} .dark-theme {GOOD}", ["dark"]),
+        (f":root {GOOD} .dark {GOOD} .dark-theme {BAD}", ["dark"]),
+        (f":root {GOOD} .dark {BAD} .dark-theme {BAD}", ["dark"]),
+        (
+            f":root {GOOD} [data-side=dark] {{ --bg: #000 }} .dark {{ --fg: #fff; --bg: #000 }}",
+            ["dark"],
+        ),
+        (f":root {BAD} @supports (top: 0) {{ :root {GOOD} }}", [""]),
+        (f":root {GOOD} @supports (top: 0) {{ :root {BAD} }}", [""]),
+        (f"{IF_DARK} {{ :root {BAD} }} {IF_DARK} and (hover) {{ :root {GOOD} }}", ["dark"]),
+        (f":root {GOOD} @media (forced-colors:active) {{ :root {{ --fg: CanvasText }} }}", []),
+    ],
+)
+def test_each_block_that_can_hold_is_judged(repo, css, expected):
+    assert [" ".join(each) for each in failures(sheet(repo, css))] == expected
+
+
+def test_a_waiver_is_for_one_of_two_blocks_of_a_theme(repo):
+    sheet(repo, f".dark {BAD} .dark-theme {GOOD}").run("baseline")
+    assert failures(repo.commit()) == []
+    found = sheet(repo, f".dark {GOOD} .dark-theme {BAD}").findings(GATE)
+    assert any("in dark (under .dark-theme)" in each["message"] for each in found)
+
+
+def test_a_brand_may_have_light_in_its_name(repo):
+    files = {path.replace("one", "light-blue"): each for path, each in BRANDED.items()}
+    repo.stage({**files, SETTINGS: LAYERS + pair("text.link", "bg")})
+    assert failures(repo) == [["light-blue", "dark"], ["two", "light"]]

@@ -39,7 +39,10 @@ class Catalog:
             by_name[definition.name].append(definition)
         base = _base_theme(self.definitions)
         #: Those that take effect, each with its whole theme. Of equals the later one wins.
-        self.by_name = {name: _themed(_effective(found), base) for name, found in by_name.items()}
+        self.by_name = {
+            name: _themed(_cascaded(_effective(found), sources), base)
+            for name, found in by_name.items()
+        }
 
     @cached_property
     def names_by_path(self) -> dict[str, str]:
@@ -154,6 +157,32 @@ def _effective(definitions: list[Definition]) -> list[Definition]:
         return each.value == f"var({name})" and any(d.file != each.file for d in lower)
 
     return [each for each in definitions if not hands_on(each)]
+
+
+def _cascaded(definitions: list[Definition], sources: Sources) -> list[Definition]:
+    """An app's style sheet overrides that of a package which is listed before it."""
+    if len(definitions) == 1:
+        return definitions
+
+    def field(each: Definition) -> object:
+        return each.conditions, each.labels & SCHEMES
+
+    sheets = [d for d in definitions if d.form == "css" and d.rank < 0 and d.name.startswith("--")]
+    last = {field(each): each.file for each in sheets if each.file in sources.patterns}
+    overridden = {
+        each
+        for each in sheets
+        if (file := last.get(field(each)))
+        and _are_apart(each.file, file)
+        and sources.files.index(each.file) < sources.files.index(file)
+    }
+    return [each for each in definitions if each not in overridden]
+
+
+def _are_apart(one: str, other: str) -> bool:
+    """Rival themes are kept under one top folder, or side by side: `a/t.css` and `b/t.css`."""
+    first, second = one.split("/"), other.split("/")
+    return min(len(first), len(second)) > 1 and first[0] != second[0] and first[1:] != second[1:]
 
 
 def _themed(definitions: list[Definition], base: Theme) -> list[Definition]:

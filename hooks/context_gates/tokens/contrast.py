@@ -1,6 +1,7 @@
 """The contrast of pairs of tokens by WCAG 2, in each combination of brand and theme."""
 
 import math
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
@@ -18,6 +19,7 @@ from context_gates.verdict.findings import Finding
 
 _WHITE = Color((1, 1, 1))
 _BEST_RATIO = 21
+_FORCED = r"(?!not-).*(?:forced-colors(?!-none)|ms-high-contrast-active).*"
 
 
 class Demand(NamedTuple):
@@ -60,11 +62,17 @@ class Contrast:
         combinations = self._combinations(self._catalog.closure(needed))
         # A pair that only some themes have at all is not wanting in the others.
         holding = [each for each in combinations if any(self._own(n, each.theme) for n in names)]
+        judged = set()
         for combination in holding or combinations:
             values = [self._resolver.value(name, combination.theme) for name in needed]
             if lacking := [n for n, value in zip(needed, values, strict=True) if not value]:
-                yield from (self._colorless(name, combination) for name in lacking)
+                if not _is_forced(combination.theme):
+                    yield from (self._colorless(name, combination) for name in lacking)
                 continue
+            shown = (combination.names, *(value.color for value in values if value))
+            if shown in judged:
+                continue
+            judged.add(shown)
             top, ground, *canvas = filter(None, values)
             surface = over(ground.color, over(canvas[0].color, _WHITE) if canvas else _WHITE)
             if ratio(top.color, surface) < pair.min:
@@ -118,6 +126,7 @@ class Contrast:
     ) -> Finding:
         actual, own = ratio(top.color, surface), top.through[0]
         where = f" in {combination.title}" if combination.names else ""
+        where += f" (under {' '.join(combination.under)})" if combination.under else ""
         colors = f"{over(top.color, surface).hex} on {surface.hex}"
         better = self._advises and self._relative(top, combination.theme, surface, pair.min)
         mend = f"{better} would pass here; or change" if better else "change"
@@ -138,7 +147,7 @@ class Contrast:
                 "min": pair.min,
                 "variants": list(combination.names),
             },
-            keys=(", ".join([" on ".join(titles), *variants]),),
+            keys=(", ".join([" on ".join(titles), *variants, *combination.under]),),
             size=round((_BEST_RATIO - actual) * 10_000),
         )
 
@@ -156,6 +165,11 @@ class Contrast:
                 nearest, title = min(passing)
                 return f"{title} ({_floor(nearest, 2):.2f}:1)"
         return None
+
+
+def _is_forced(theme: Theme) -> bool:
+    """With forced colours, the user chooses what `CanvasText` and its like are."""
+    return any(re.fullmatch(_FORCED, word) for word in theme)
 
 
 def _are_related(own: Definition, other: Definition) -> bool:

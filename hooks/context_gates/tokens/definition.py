@@ -1,7 +1,7 @@
 """One value of one token, in whatever format it was written."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -17,6 +17,7 @@ LIGHT, DARK = frozenset({"light"}), frozenset({"dark"})
 SCHEMES = LIGHT | DARK
 
 _FILLER = {"theme", "themes", "mode", "scheme", "tokens", "token", "default", "root", "overrides"}
+_FILLER |= {"supports"}
 _WORD = regex.lazy(r"[^\W_]+")
 _HUMP = regex.lazy(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _REFERENCE = regex.lazy(r"(?<=var\() ?([^\s,()]+)|([$@][\w-]+)")
@@ -67,6 +68,11 @@ class Definition(NamedTuple):
         """As its own file calls it."""
         return self.path or self.name
 
+    def holds_in(self, theme: Theme) -> bool:
+        return self.theme <= theme and (
+            not self.conditions or theme.isdisjoint(off(self.conditions))
+        )
+
     @property
     def references(self) -> list[str]:
         if self.form == "json":
@@ -80,6 +86,11 @@ class TokenFile(NamedTuple):
     place: Callable[[Spot], tuple[int, int]]
     #: The groups that it extends, and that do not exist.
     lost_groups: Sequence[Alias] = ()
+
+
+def off(conditions: Iterable[str]) -> Theme:
+    """In a theme, these say that the conditions are not met, though their words are there."""
+    return frozenset(f"!{each}" for each in conditions)
 
 
 def words(text: str) -> list[str]:

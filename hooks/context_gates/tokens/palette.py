@@ -111,4 +111,4 @@ def _theme_names(matching: list[Combination], values: _Values) -> tuple[str, ...
     for name in matching[0].names:
         if [each for each, _ in values if name in each.names] == matching:
             return (name,)
-    return tuple(each.title for each in matching)
+    return tuple(dict.fromkeys(each.title for each in matching))

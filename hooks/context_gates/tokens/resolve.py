@@ -44,7 +44,7 @@ class _NoValue(Exception):
 
 def pick(definitions: Sequence[Definition], theme: Theme) -> Definition | None:
     """The one that holds: of the highest layer, then the most specific, then the last."""
-    holding = [each for each in reversed(definitions) if each.theme <= theme]
+    holding = [each for each in reversed(definitions) if each.holds_in(theme)]
     if not holding and theme >= DARK:  # the dark theme need only say what differs
         return pick(definitions, theme - DARK | LIGHT)
     return max(holding, key=lambda d: (d.rank, len(d.theme - SCHEMES), len(d.theme)), default=None)

@@ -47,6 +47,8 @@ def spell(
     is_late = any(each.name.startswith("--") for each in value.through)
     if is_late and not site.takes_var:
         return None
+    if site.is_veiled:  # Tailwind 3 puts an opacity on nothing but a class, and none takes two
+        return None if percent else next(iter(ways), None)
     if name[0] in "$@":
         ways += () if is_late and percent else _as_variable(value, percent, site, namespaces)
     elif catalog.has_css_name(name):
@@ -65,7 +67,7 @@ def _percent(alpha: float) -> float:
 def _as_class(own: Definition, percent: float | None, site: Site) -> Iterator[Spelling]:
     # Tailwind 3 cannot put an alpha into a colour that it does not see.
     is_hidden = own.form == "tailwind" and "var(--" in own.value and not own.value.endswith("/ 1)")
-    if site.utility and own.utility and not (percent and is_hidden):
+    if site.utility and own.utility and not (is_hidden and (percent or site.is_veiled)):
         veil = "" if not percent else f"/[{percent / 100:g}]" if percent % 5 else f"/{percent:g}"
         yield Spelling(f"{site.utility}-{own.utility}{veil}", site.whole)
 
@@ -99,6 +101,8 @@ def _as_variable(
     if not is_sass:
         yield Spelling(own.name if percent is None else f"fade({own.name}, {percent:g}%)")
         return
+    if site.in_loading or own.name.startswith(("$-", "$_")):  # those are private to their module
+        return
     text = namespaces.get(module_name(own.file), "") + own.name
     text = text if percent is None else f"rgba({text}, {percent / 100:g})"
     is_loaded = module_name(own.file) in namespaces
@@ -109,7 +113,8 @@ def _as_path(
     own: Definition, value: Value, percent: float | None, site: Site
 ) -> Iterator[Spelling]:
     is_processed = site.in_class or site.syntax in ("css", "scss", "sass", "less")
-    if own.form == "tailwind" and site.takes_var and is_processed:
+    has_dotted_key = isinstance(own.at, tuple) and any("." in str(key) for key in own.at)
+    if own.form == "tailwind" and site.takes_var and is_processed and not has_dotted_key:
         plain = f"theme({own.path})" if site.in_class else f"theme('{own.path}')"
         yield _fitted(_faded(plain, percent), site)
     if own.form == "script" and site.expression and percent is None:

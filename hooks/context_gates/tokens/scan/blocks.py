@@ -2,15 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from context_gates.tokens.scan import css
 
 #: Such as (".brand-b", "data-theme=dark", "scheme=dark", "@print"). `:root` asks for nothing.
 Conditions = tuple[str, ...]
+#: It names no theme, and only tells a value from its fallback.
+SUPPORTS = "@supports"
+#: Goes before what is asked of a sibling or a child, from which nothing is inherited.
+BESIDE = "~"
 
 _NOISE = r"(?s)/\*.*?(?:\*/|\Z)|//[^\n]*|:not\([^)]*\)?|[\"']"
 _CONDITION = r"[.#][A-Za-z][\w-]*|(?<=\[)[\w-]+(?:[~*]?=[\w-]+)?|scheme=\w+"
+_BEFORE_SIBLING = r"[^\s>+~]* ?[+~](?![=\d]| \d)"
 _MOST = 16
 
 
@@ -29,7 +35,10 @@ def walk(text: str, syntax: str) -> Iterator[tuple[css.Statement, Block]]:
         if statement.end_mark == "{":
             written = text[statement.start : statement.start + len(statement.text)]
             prelude = re.sub(_NOISE, "", written).strip()
-            ways = [(*a, *b)[:_MOST] for a in blocks[-1].ways for b in _ways(prelude)[:_MOST]]
+            outer = blocks[-1].ways
+            if prelude.lstrip("& ").startswith(("+", "~")):
+                outer = tuple((*way[:-1], *map(_beside, way[-1:])) for way in outer)
+            ways = [(*a, *b)[:_MOST] for a in outer for b in _ways(prelude)[:_MOST]]
             blocks.append(Block(tuple(dict.fromkeys(ways))[:_MOST], prelude))
         elif statement.end_mark == "}" and len(blocks) > 1:
             blocks.pop()
@@ -39,12 +48,35 @@ def _ways(prelude: str) -> list[Conditions]:
     tight = re.sub(r"(?<=scheme) ?: ?| ?= ?", "=", " ".join(prelude.split()))
     rule, _, rest = tight.partition(" ")
     if not rule.startswith("@"):
-        return [tuple(re.findall(_CONDITION, each)) for each in tight.split(",")]
-    if scheme := re.search(r"scheme=\w+", tight):
-        return [(scheme[0],)]
-    # A browser of today supports what a style sheet asks about.
-    is_condition = rule in ("@media", "@mixin", "@variant") or rest.startswith("not ")
-    return [(f"@{rest}",) if is_condition else ()]
+        return [tuple(_of_selector(each)) for each in tight.split(",")]
+    is_negated = rest.startswith("not ")
+    if scheme := re.search(r"scheme=(\w+)", tight):
+        opposite = "scheme=light" if scheme[1] == "dark" else "scheme=dark"
+        features = re.findall(r"and (\([^()=]*\))|(\([^()=]*\)) and", rest)
+        return [(opposite if is_negated else scheme[0], *(f"@{a or b}" for a, b in features))]
+    if rule == "@variant":
+        return [of_variant(rest)]
+    if rule in ("@media", "@mixin") or is_negated:
+        return [(f"@{rest}",)]
+    return [(SUPPORTS,) if rule == SUPPORTS else ()]
+
+
+def _of_selector(selector: str) -> Iterator[str]:
+    for found in islice(re.finditer(_CONDITION, selector), _MOST):
+        is_child = ":has(" in selector[: found.start()].rpartition(")")[2]
+        is_beside = is_child or re.match(_BEFORE_SIBLING, selector[found.end() :])
+        yield _beside(found[0]) if is_beside else found[0]
+
+
+def of_variant(variant: str) -> Conditions:
+    """What a Tailwind variant such as `dark` asks for. `not-dark` asks nothing, like `:not()`."""
+    if variant.startswith("not-"):
+        return ()
+    return (_beside(variant) if re.search(r"\b(?:has|peer)\b|[+~]", variant) else f"@{variant}",)
+
+
+def _beside(condition: str) -> str:
+    return condition if condition.startswith("@") else BESIDE + condition.removeprefix(BESIDE)
 
 
 def label(condition: str) -> str:

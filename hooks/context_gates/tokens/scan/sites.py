@@ -26,10 +26,14 @@ class Site(NamedTuple):
     fallback_of: str = ""
     #: In a custom property, Sass reads a variable only if it is interpolated.
     in_property: bool = False
+    #: In the `with` of a Sass `@use`, the module is not loaded yet.
+    in_loading: bool = False
     #: In a Tailwind class, where a space is written as `_`.
     in_class: bool = False
     #: The `bg` of `bg-[#fff]`, and that whole class, if the literal is all of its value.
     utility: str = ""
+    #: Whether an opacity follows that class, as in `bg-[#fff]/50`.
+    is_veiled: bool = False
     #: How an expression can stand there, with "{}" for it, or "".
     expression: str = ""
     #: The class or the quoted string that a utility or an expression would replace.
@@ -48,7 +52,10 @@ class Surroundings:
         """What the file sets itself may have another value here than the token has."""
         has_variables = "$" in self._text or "@" in self._text
         variables = re.findall(r"(?m)^[ \t]*([$@][\w-]+) *:", self._text) if has_variables else ()
-        return uses.defined(self._text).union(variables)
+        given = re.findall(r"@use\s[^;(]*\(([^;]*)", self._text) if "@use" in self._text else ()
+        return uses.defined(self._text).union(
+            variables, re.findall(r"(\$[\w-]+) *:", "".join(given))
+        )
 
     @cached_property
     def namespaces(self) -> dict[str, str]:
@@ -108,15 +115,21 @@ class Surroundings:
         is_fixed = block.prelude.startswith(("@property", "@font-", ":export"))
         takes_var = bool(declared) and not is_variable and not is_fixed and self._is_for_browser
         in_property = declared is not None and declared[1].startswith("--")
-        site = Site(fragment.syntax, block.ways, takes_var, in_property=in_property)
+        in_loading = before.lstrip().startswith(("@use", "@forward"))
+        site = Site(
+            fragment.syntax, block.ways, takes_var, in_property=in_property, in_loading=in_loading
+        )
         return _in_functions(site, before[-_REACH:])
 
     def _in_class(self, site: Site, literal: Literal, found: re.Match[str]) -> Site:
-        variants = tuple(f"@{each}" for each in found["variants"].split(":")[:-1])
+        variants = [
+            c for each in found["variants"].split(":")[:-1] for c in blocks.of_variant(each)
+        ]
         ways = tuple((*way, *variants) for way in site.ways)
         site = site._replace(syntax="css", ways=ways, takes_var=True, in_class=True)
-        is_closed = self._text.startswith("]", literal.offset + len(literal.written))
-        if found["open"].endswith(("-[", "-[color:")) and is_closed:
+        end = literal.offset + len(literal.written)
+        site = site._replace(is_veiled=self._text.startswith("]/", end))
+        if found["open"].endswith(("-[", "-[color:")) and self._text.startswith("]", end):
             whole = f"{found['open']}{literal.written}]"
             return site._replace(utility=found["utility"], whole=whole)
         return site
