@@ -34,6 +34,7 @@ FILES = {
         ("CLAUDE.md", "@package.json", "git add"),
         (".claude/CLAUDE.md", "@docs/a.md", "write @../docs/a.md"),
         ("GEMINI.md", "@gone.md", "git add"),
+        ("CLAUDE.md", "See @src/ui/button.ts.", "full stop"),
     ],
 )
 def test_broken_imports(repo, path, text, hint):

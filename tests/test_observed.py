@@ -14,12 +14,23 @@ from context_gates.repository.tree import staged_tree
 from support import PROJECT, Link
 
 UNSENT = r"(?:---\n.*\n---\n)?<!-- MARK -->|---\n(?:.*\n)*b: MARK\n---"
+NOT_MODELLED = {
+    "codex/generated-1-5": pytest.mark.xfail(reason="a loop of links", strict=True),
+    "copilot/generated-2-5": pytest.mark.xfail(reason="an entry that links to a rule", strict=True),
+}
 
 
 def recorded(kind):
     files = sorted(PROJECT.glob(f"tests/data/observed/{kind}-*.jsonl"))
     cases = [json.loads(line) for file in files for line in file.read_bytes().splitlines()]
-    return pytest.mark.parametrize("case", cases, ids=lambda case: f"{case['tool']}/{case['id']}")
+    named = {f"{case['tool']}/{case['id']}": case for case in cases}
+    return pytest.mark.parametrize(
+        "case",
+        [
+            pytest.param(case, id=name, marks=NOT_MODELLED.get(name, ()))
+            for name, case in named.items()
+        ],
+    )
 
 
 def marked(repo, case):

@@ -28,7 +28,7 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
     parser.add_dry_run()
     dry_run = parser.parse_args(argv).dry_run
     with Repository() as repo:
-        run = session.start(repo, Request(worktree=True, writes=True), gates.REGISTRY)
+        run = session.start(repo, Request(worktree=True, writes=not dry_run), gates.REGISTRY)
         model = Instructions(run.tree)
         skips = Live(run._replace(excluded=run.settings.excluded("no-claude-rules"))).skips
         moves = _plan(run, model, [rule for rule in model.layout.rules if not skips(rule)])

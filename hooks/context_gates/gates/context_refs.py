@@ -41,7 +41,7 @@ CODES = {
     "broken-import": Code(
         "error",
         cause="The target is missing, in another letter case, cut at a space or written from the "
-        "root; or, in Gemini CLI, ended by punctuation",
+        "root, or ended by punctuation that the tool keeps",
         mend="Write what the hint gives",
         why="An import that fails does so without a word, and its rules are gone.",
     ),

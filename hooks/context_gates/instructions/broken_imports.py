@@ -5,11 +5,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from context_gates.instructions import lookup
-from context_gates.instructions.grammars import CLAUDE, PUNCTUATION, Grammar, Mention, spell_import
+from context_gates.instructions.grammars import (
+    CLAUDE,
+    Grammar,
+    Mention,
+    spell_import,
+    without_punctuation,
+)
 from context_gates.instructions.imports import Loaded
 from context_gates.instructions.loading import Instructions
 from context_gates.repository.change import Change
-from context_gates.text import paths
+from context_gates.text import paths, regex
 
 _PUNCTUATION = {
     ".": "full stop",
@@ -23,10 +29,10 @@ _PUNCTUATION = {
     '"': "quote",
     "'": "quote",
 }
-_GLUED_TAIL = re.compile(r"(?<=\.md)[^\w/.\\-].*|(?<=\w):\d+(?:-\d+)?$")  # `a.md's`, `a.ts:12`
+_GLUED_TAIL = regex.lazy(r"(?<=\.md)[^\w/.\\-].*|(?<=\w):\d+(?:-\d+)?$")  # `a.md's`, `a.ts:12`
 _DOCUMENTS = (".md", ".mdx", ".mdc", ".markdown", ".txt", ".rst")
 _DATA = (".json", ".yaml", ".yml", ".toml")
-_MACHINE_PATH = re.compile(
+_MACHINE_PATH = regex.lazy(
     r"~/|[A-Za-z]:[\\/]|/(?:Users|home|root|etc|opt|usr|var|tmp|mnt|srv|Volumes|workspaces?)/"
 )
 _MOST_SPACES = 4
@@ -45,7 +51,7 @@ def diagnose(
     """What is wrong with a mention that loads no file, or None if it is no import."""
     mention = mention._replace(target=as_typed(mention))
     if grammar is CLAUDE:
-        mention = mention._replace(target=mention.target.rstrip(PUNCTUATION))
+        mention = mention._replace(target=without_punctuation(mention.target))
     if any(map(model.tree.file, model.targets(file, mention.target))):
         return None  # the path is right, whatever else keeps it from loading
     written = _without_tail(mention.target)

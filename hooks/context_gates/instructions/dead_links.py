@@ -9,11 +9,11 @@ from context_gates.instructions.imports import Loaded
 from context_gates.instructions.layout import home
 from context_gates.instructions.loading import Instructions
 from context_gates.repository.change import Change
-from context_gates.text import paths
+from context_gates.text import paths, regex
 from context_gates.text.markdown import Span
 from context_gates.verdict.findings import Finding
 
-_NOT_RELATIVE = re.compile(r"[A-Za-z][\w+.-]*:|[/#~?]|www\.|$")
+_NOT_RELATIVE = regex.lazy(r"[A-Za-z][\w+.-]*:|[/#~?]|www\.|$")
 #: Wherever a link may stand, with its destination if that is a plain one.
 _APPARENT = r"\]\((?:([^\s()<>\\&]*)\))?|\]:"
 _CURSOR = "mdc:"

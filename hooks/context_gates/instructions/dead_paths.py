@@ -8,21 +8,21 @@ from context_gates.instructions.imports import Loaded
 from context_gates.instructions.layout import home
 from context_gates.instructions.loading import Instructions
 from context_gates.repository.change import Change
-from context_gates.text import paths
+from context_gates.text import paths, regex
 from context_gates.text.markdown import Span
 from context_gates.verdict.findings import Finding
 
 _STEP = r"(?:\([\w.-]+\)|[\w.@+\[\]-]+)"  # web frameworks have folders such as (shop) and [id]
-_CODE_PATH = re.compile(rf"({_STEP}(?:/{_STEP})*/?)(?:(?::\d|::|#)\S*)?")
-_BUILD_OUTPUT = re.compile(
+_CODE_PATH = regex.lazy(rf"({_STEP}(?:/{_STEP})*/?)(?:(?::\d|::|#)\S*)?")
+_BUILD_OUTPUT = regex.lazy(
     r"(?:^|/)(?:node_modules|dist|build|out|target|coverage|generated|tmp|\.git|\.next|\.venv)/"
 )
-_EXAMPLE_NAME = re.compile(
+_EXAMPLE_NAME = regex.lazy(
     r"(?:^|/)(?:(?i:foo|bar|baz|example|my|your)(?![a-z])|[XY]\b)"
     r"|(?:Component|Feature|Module|File|Package)Name"
 )
 # The line offers the path as an example, as a file to come or as one that must not be.
-_NOT_A_CLAIM = re.compile(
+_NOT_A_CLAIM = regex.lazy(
     r"\b(?:e\.g|for example|for instance|such as|examples?|if|optional|creates?|created|generates?"
     r"|generated|writes?|written|outputs?|will|would|never|not|no|don't|removed|deleted|former"
     r"|formerly|previously|renamed|moved|instead of|upstream|(?:that|their|other) repo\w*)\b",
@@ -30,7 +30,7 @@ _NOT_A_CLAIM = re.compile(
 )
 _USUAL = ("src", "lib", "app", "apps", "packages", "docs", "scripts", "test", "tests", "tools")
 _MAP_REACH = 2_000
-_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?]\s")
+_SENTENCE_END = regex.lazy(r"(?<!e\.g)(?<!i\.e)[.!?]\s")
 
 
 def find(model: Instructions, change: Change, file: Loaded) -> Iterator[Finding]:

@@ -38,12 +38,12 @@ def _like_gitignore(patterns: Sequence[str]) -> Matcher:
     for written in _claude_globs(patterns):
         glob = re.sub(r"\[([!^])([^\]]+)\]", r"[\2\1]", written.removeprefix("!"))  # no negation
         bare = glob.removesuffix("/**/").strip("/")
-        regex = _regex(bare, is_anchored="/" in glob.rstrip("/"), flags=re.IGNORECASE)
-        rules.append((regex, glob.endswith("/"), not written.startswith("!")))
+        compiled = _regex(bare, is_anchored="/" in glob.rstrip("/"), flags=re.IGNORECASE)
+        rules.append((compiled, glob.endswith("/"), not written.startswith("!")))
 
     def is_taken(path: str, *, is_folder: bool) -> bool:
         fitting = (rule for rule in reversed(rules) if is_folder or not rule[1])
-        return next((takes for regex, _, takes in fitting if regex.fullmatch(path)), False)
+        return next((takes for pattern, _, takes in fitting if pattern.fullmatch(path)), False)
 
     return lambda path: (
         any(is_taken(folder, is_folder=True) for folder in paths.ancestors(path) if folder)
@@ -56,7 +56,7 @@ def _like_picomatch(patterns: Sequence[str]) -> Matcher:
     for written in _expanded(patterns):
         glob = written.removeprefix("!").removeprefix("./")
         tests.append((_regex(glob, is_anchored="/" in glob), not written.startswith("!")))
-    return lambda path: any(bool(regex.fullmatch(path)) == wanted for regex, wanted in tests)
+    return lambda path: any(bool(pattern.fullmatch(path)) == wanted for pattern, wanted in tests)
 
 
 def _lenient(patterns: Sequence[str]) -> Matcher:

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
+from context_gates.text import regex
 from context_gates.text.markdown import FRONTMATTER
 
-_ITEM = re.compile(r"(?:\{(?:[^{}]|\{[^{}]*\})*\}|[^,])+")  # a comma in braces belongs to the glob
+_ITEM = regex.lazy(r"(?:\{(?:[^{}]|\{[^{}]*\})*\}|[^,])+")  # a comma in braces belongs to the glob
 _PAIR = r"(?m)^([A-Za-z_][\w-]*):[ \t]+(\S.*?)[ \t]*$"
 # Nearly all frontmatter is entries of this kind, and then PyYAML is not worth its import.
 _PLAIN = r""""[^"\\\n]*"|'[^'\n]*'|(?!.*(?:: | #|:\n))[A-Za-z].*?"""
 _PLAIN_ENTRY = rf"([A-Za-z][\w-]*):(?: ({_PLAIN}) *\n| *\n((?:  - (?:{_PLAIN}) *\n)*))"
-_CONSTANT = re.compile(r"-?\d+(?:\.\d+)?|true|false")
+_CONSTANT = regex.lazy(r"-?\d+(?:\.\d+)?|true|false")
 _MOST_CHARACTERS = 65_536
 
 
@@ -67,6 +69,7 @@ def values(text: str, key: str) -> list[str]:
     return found.items(key) if found else []
 
 
+@lru_cache(maxsize=1024)  # several tools read each skill
 def as_yaml(block: str, *, keys_may_repeat: bool = False) -> Frontmatter:
     if (plain := _as_plain(block)) is not None:
         return Frontmatter(plain)

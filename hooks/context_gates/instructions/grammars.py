@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from context_gates.text import markdown, paths
+from context_gates.text import markdown, paths, regex
 from context_gates.text.lines import CharOffsets
 
 PUNCTUATION = ".,:;!?)]}"
 
-_CLAUDE_IMPORT = re.compile(r"(?<!\S)@((?:\\ |[^\s\\])+)\S*")
+_CLAUDE_IMPORT = regex.lazy(r"(?<!\S)@((?:\\ |[^\s\\])+)\S*")
 _CLAUDE_SUFFIXES = """
 md txt text rst adoc asciidoc org tex latex log diff patch lock json yaml yml toml xml csv env ini
 cfg conf config properties sql graphql gql proto html htm css scss sass less vue svelte astro ejs
@@ -41,6 +41,7 @@ class Grammar(NamedTuple):
     #: Why the tool does not import a path that exists, or "".
     refusal: Callable[[str], str] = lambda target: ""
     #: In which files behind a symlink paths count from the target, and not from the link.
+    #: "imported" takes in an entry file that loads on demand.
     counts_from_target: Literal["all", "imported", "none"] = "all"
     #: Whether a file is imported again each time that it is named.
     repeats: bool = False
@@ -67,12 +68,19 @@ def _claude_mentions(text: str) -> list[Mention]:
     found: dict[tuple[int, str], Mention] = {}
     for start, end, is_stray in sorted(_claude_stretches(text), key=lambda each: each[2]):
         for word in _CLAUDE_IMPORT.finditer(text[start:end]):
-            target = word[1].partition("#")[0].replace("\\ ", " ").rstrip(PUNCTUATION)
+            target = word[1].partition("#")[0].replace("\\ ", " ")
+            target = without_punctuation(target)
             written, offset = word[0][1:], start + word.start()
             if target.endswith("/") and text.startswith("_", start + word.end()):
                 written = text[offset + 1 : offset + 256].split()[0]  # emphasis cut `a/__init__.py`
             found.setdefault((offset, target), Mention(written, offset, target, is_stray))
     return [found[key] for key in sorted(found)]
+
+
+def without_punctuation(target: str) -> str:
+    """Claude Code drops it after `.md`, and keeps it after any other name."""
+    bare = target.rstrip(PUNCTUATION)
+    return bare if bare.lower().endswith(".md") else target
 
 
 def _claude_stretches(text: str) -> Iterator[tuple[int, int, bool]]:
@@ -121,21 +129,19 @@ def _copilot_mentions(text: str) -> list[Mention]:
     """It reads line by line, and takes an `@` anywhere but in code and in a mail address."""
     pattern = r"""(`{1,20}).*?(?:\1|$)|(?<![A-Za-z0-9_.%+-])@(?=([^\s"'<>`]{1,1024}))"""
     found = []
-    for start, line in _outside_code_blocks(text) if "@" in text else ():
+    for start, line in _outside_fences(text) if "@" in text else ():
         for word in (word for word in re.finditer(pattern, line) if word[2]):
             found.append(Mention(word[2], start + word.start(), word[2].rstrip(PUNCTUATION)))
     return found
 
 
-def _outside_code_blocks(text: str) -> Iterator[tuple[int, str]]:
-    fence, may_be_code = "", True
-    for found in re.finditer(r"(?m)^(?:[ \t]*(`{3,}|~{3,}))?.*", text):
-        line, marks = found[0], found[1] or ""
-        if fence or marks:
-            fence = "" if fence and marks.startswith(fence) else fence or marks
-        elif not (may_be_code and line.startswith("    ")):
-            may_be_code = not line.strip()
-            yield found.start(), line
+def _outside_fences(text: str) -> Iterator[tuple[int, str]]:
+    fence = ""
+    for found in re.finditer(r"(?m)^(?:[ \t]*(```|~~~))?.*", text):
+        if found[1] and fence in ("", found[1]):
+            fence = "" if fence else found[1]
+        elif not fence:
+            yield found.start(), found[0]
 
 
 def _copilot_refusal(target: str) -> str:

@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 
 from context_gates.repository.tree import Tree
-from context_gates.text import paths
+from context_gates.text import paths, regex
 
 AGENTS = "AGENTS.md"
 OVERRIDE = "AGENTS.override.md"
@@ -21,7 +21,7 @@ COPILOT_RULES = ".github/instructions"
 #: What marks the top of a package.
 MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "go.mod")
 
-_TOOL_FOLDER = re.compile(r"(?:^|/)\.(?:claude|cursor|agents|codex|gemini|github)(?=/|$)")
+_TOOL_FOLDER = regex.lazy(r"(?:^|/)\.(?:claude|cursor|agents|codex|gemini|github)(?=/|$)")
 _MARKDOWN = (".md", ".markdown", ".mdx")
 
 
@@ -63,9 +63,7 @@ class Layout:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._inside: dict[tuple[str, bool], list[str]] = {}
-        self._candidates = [
-            path for path in tree if path.endswith((".md", ".MD")) or path[0] == "." or "/." in path
-        ]
+        self._candidates = tree.holding(".md\0", ".MD\0", "\0.", "/.")
 
     def named(self, *names: str) -> list[str]:
         """The files with one of these names. In a rules folder, such a file is just a rule."""

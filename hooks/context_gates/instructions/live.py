@@ -8,7 +8,7 @@ from context_gates.instructions.config import Ownership
 from context_gates.instructions.layout import MANIFESTS, SKILL, home
 from context_gates.instructions.tool_settings import text_of
 from context_gates.repository.tree import Tree
-from context_gates.text import globs, paths
+from context_gates.text import globs, paths, regex
 from context_gates.verdict.gate import Run
 
 #: The end of a hint. No sign tells every template or copy from the project's own work.
@@ -20,14 +20,14 @@ _COLLECTIONS = {
     **dict.fromkeys(("vendor", "vendored", "_vendor", "node_modules"), "vendored code"),
     **dict.fromkeys(("third_party", "third-party", "thirdparty", "3rdparty"), "third-party code"),
     **dict.fromkeys(("fixtures", "__fixtures__"), "the input of a test"),
-    **dict.fromkeys(("archive", "archived", "_archive", "backup", "backups"), "an old copy"),
+    **dict.fromkeys(("archive", "archived", "_archive"), "an old copy"),
 }
 #: A hidden folder is some tool's, but for those of the five agents and those that people work in.
 _OTHER_TOOL = (
     r"(?:^|/)(?:openspec|\.(?!(?:claude|cursor|agents|codex|gemini|github|gitlab|circleci|config"
     r"|devcontainer|storybook)\b)[^/]+)(?=/|$)"
 )
-_SHIPPED = re.compile(
+_SHIPPED = regex.lazy(
     r"(?:^|/)(?:[._]?templates?|[^/]+[-_]template|create-[^/]+/template[^/]+"
     r"|scaffold(?:s|ing)?|skeletons?|boilerplates?|starters?|dotfiles|(assets))(?=/|$)"
 )

@@ -2,22 +2,27 @@
 
 from collections.abc import Callable, Container, Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from context_gates.instructions import grammars
 from context_gates.instructions.imports import Importer, Load, Loaded
 from context_gates.instructions.layout import GEMINI
-from context_gates.instructions.sessions import Session
-from context_gates.instructions.tools import TOOLS
 from context_gates.text import paths
 from context_gates.verdict.findings import Finding
 
+if TYPE_CHECKING:
+    from context_gates.instructions.sessions import Session
+
 
 class Instructions(Importer):
-    def session(self, tool: str, start: str = "") -> Session:
+    def session(self, tool: str, start: str = "") -> "Session":
+        from context_gates.instructions.sessions import Session  # two hooks seldom need one
+        from context_gates.instructions.tools import TOOLS
+
         return Session(self, TOOLS[tool], start)
 
     @cached_property
-    def claude(self) -> Session:
+    def claude(self) -> "Session":
         return self.session("claude")
 
     @property

@@ -4,13 +4,13 @@ import re
 
 from context_gates.repository.change import Change
 from context_gates.repository.tree import Tree
-from context_gates.text import paths
+from context_gates.text import paths, regex
 
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = regex.lazy(
     r"[<>{}*$%|\u2026]|\.\.\.|\[[A-Za-z_ -]+\]|(?:^|/)path/to(?:/|$)|YYYY|NNN|XXX|xxx"
 )
 _PARAMETER = r"\[(?:id|slug|locale|lang|\w+(?:Id|Slug|_id)|\.\.\.\w+)\]"
-_FILE_SUFFIX = re.compile(
+_FILE_SUFFIX = regex.lazy(
     r"\.(?:md[xc]?|markdown|txt|rst|json[c5l]?|ya?ml|toml|ini|cfg|conf|xml|csv|lock|env|"
     r"[cm]?[jt]sx?|vue|svelte|astro|html?|s?css|sass|less|pyi?|rb|go|rs|java|kts?|swift|mm?|"
     r"[ch](?:pp)?|cc|cs|php|exs?|dart|scala|lua|sh|bash|ps1|sql|graphql|proto|prisma|tf|gradle|"

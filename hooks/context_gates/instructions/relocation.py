@@ -7,12 +7,12 @@ from urllib.parse import quote
 from context_gates.instructions import grammars
 from context_gates.instructions.dead_links import link_path
 from context_gates.repository.tree import Tree
-from context_gates.text import markdown, paths
+from context_gates.text import markdown, paths, regex
 from context_gates.text.markdown import Document, Span
 
 _DEFINITION = r"^ {0,3}\[(?P<label>[^\]\n^][^\]\n]{0,200})\]:[ \t]*"
 # An inline link, a link definition, and an HTML link or image.
-_DESTINATION = re.compile(
+_DESTINATION = regex.lazy(
     rf"(?:\]\([ \t]*|{_DEFINITION})"
     r"(?:<(?P<bracketed>[^<>\n]+)>|(?P<bare>(?:[^\s()]|\([^\s()]*\))+))"
     r"""|\b(?:href|src)=["'](?P<attribute>[^"'\n]+)""",

@@ -83,6 +83,9 @@ class Session:
             for file in self.launch
             if tool.unique == "file" or not file.depth
         }
+        at_launch.update(
+            self._tree.followed(each.path) for each in self._rules if each.path in at_launch
+        )
         seen = set(at_launch)
 
         def group(entries: list[Entry], trigger: str, folder: str | None) -> Iterator[Group]:
@@ -175,8 +178,11 @@ class Session:
         whole = Load(self._tool.grammar)
         room = self.settings.max_bytes
         for entry in entries:
+            grammar = entry.grammar
+            if is_late and grammar.counts_from_target == "imported":
+                grammar = grammar._replace(counts_from_target="all")
             load = self._importer.load(
-                [entry.path], entry.grammar, skips=partial(self._skips, seen)
+                [entry.path], grammar, skips=partial(self._skips, seen, entry)
             )
             files = load.sequence
             if entry.rules and entry.rules.frees_imports:
@@ -189,13 +195,16 @@ class Session:
             whole.problems += load.problems
         return whole
 
-    def _skips(self, seen: set[Hashable], file: Loaded) -> bool:
+    def _skips(self, seen: set[Hashable], entry: Entry, file: Loaded) -> bool:
         tool = self._tool
-        is_outside = tool.stays_in_start and not paths.is_within(file.path, self._start)
-        if self.settings.skips(file.path) or (is_outside and file.depth > 0):
+        # A rule that is a link is taken as an import of its target.
+        is_linked_rule = bool(entry.rules) and not file.depth and file.path != file.real
+        named = file.real if is_linked_rule else file.path
+        is_outside = tool.stays_in_start and not paths.is_within(named, self._start)
+        if self.settings.skips(file.path) or (is_outside and (file.depth or is_linked_rule)):
             return True
         is_watched = tool.unique == "file" or (tool.unique != "nothing" and not file.depth)
-        return is_watched and (file.path in seen or _identity(file) in seen)
+        return is_watched and not seen.isdisjoint((file.path, named, _identity(file)))
 
     def _unseen(self, files: list[Loaded], seen: set[Hashable], entry: Entry) -> list[Loaded]:
         """The files of one entry, unless the tool takes them for a copy. They are seen now."""

@@ -6,25 +6,26 @@ from typing import Any
 
 from context_gates.specs.components import Component
 from context_gates.specs.documents import Documents, member
+from context_gates.text import regex
 
 # WAI-ARIA's widget roles, without those that take no input (progressbar, separator, tabpanel),
 # and the dialogs, which have to manage focus.
-_INTERACTIVE_ROLES = re.compile(
+_INTERACTIVE_ROLES = regex.lazy(
     r"(?<![\w-])(?:alertdialog|button|checkbox|combobox|dialog|grid|gridcell|link|listbox|menu"
     r"|menubar|menuitem|menuitemcheckbox|menuitemradio|option|radio|radiogroup|scrollbar|searchbox"
     r"|slider|spinbutton|switch|tab|tablist|textbox|tree|treegrid|treeitem)(?![\w-])",
     re.IGNORECASE,
 )
-_ONLY_TAB = re.compile(
+_ONLY_TAB = regex.lazy(
     r"(?:tab|shift\s*[+-]?\s*tab|\bor\b|\band\b|\bkeys?\b|[\s/,|&()])*", re.IGNORECASE
 )
-_NO_KEY = re.compile(r"none|n/?a|-+", re.IGNORECASE)
-_NATIVE = re.compile(
+_NO_KEY = regex.lazy(r"none|n/?a|-+", re.IGNORECASE)
+_NATIVE = regex.lazy(
     r"\b(?:native(?:ly)?|by the browser|browser(?:'s)?[ -](?:default|built-in|own)"
     r"|(?:default|standard|built-in) browser)\b",
     re.IGNORECASE,
 )
-_NOT_NATIVE = re.compile(
+_NOT_NATIVE = regex.lazy(
     r"\b(?:non|not|overrid\w+|prevent\w*|replac\w+|instead of|unlike)[ -](?:the |a )?"
     r"(?:native|browser|default)|react native|(?<!no )\bcustom\b",
     re.IGNORECASE,

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
+from context_gates.text import regex
 from context_gates.text.lines import CharOffsets, Lines
 
-FRONTMATTER = re.compile(r"(?s)\A---[ \t]*(?:\r\n?|\n)(.*?)(?<=[\r\n])---[ \t]*(?:\r\n?|\n|\Z)")
+FRONTMATTER = regex.lazy(r"(?s)\A---[ \t]*(?:\r\n?|\n)(.*?)(?<=[\r\n])---[ \t]*(?:\r\n?|\n|\Z)")
 
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_COMMENT = regex.lazy(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 
 
 class Span(NamedTuple):
@@ -69,8 +70,8 @@ def parse(text: str) -> Document:
     to_chars = CharOffsets(body.encode())
     options = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
     for event, where in pyromark.events_with_range(body, options=options):
-        kind, tag, detail = unpack(event)
-        if kind in ("Start", "Code", "InlineHtml"):
+        if "Start" in event or "Code" in event or "InlineHtml" in event:
+            kind, tag, detail = unpack(event)
             _note(document, tag or kind, detail, to_chars(where["start"]), to_chars(where["end"]))
     return document
 

@@ -46,7 +46,8 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
         document = {"version": 1, **measure.plain(report), "base": before and measure.plain(before)}
         console.out([console.to_json(document)])
     else:
-        console.out((draw if args.format == "text" else table).lines(report, before))
+        is_text = args.format == "text"
+        console.out((draw if is_text else table).lines(report, before), utf8=not is_text)
     return 0
 
 
