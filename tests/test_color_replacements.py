@@ -204,6 +204,7 @@ def test_a_css_name_is_never_invented(repo, flags, more, replacement):
         (".app { --a: #111; &.dark { --a: #eee } }", "#111", "var(--a)"),
         (":root { --a: #111 } :root { --a: #222 }", "#111", None),
         (":root { --a: #111 } @supports (top: 0) { :root { --a: #222 } }", "#222", "var(--a)"),
+        ("@supports (top: 0) { .app { --a: #111 } }", "#111", "var(--a)"),
         ("@property --a { syntax: '<color>'; initial-value: #111 }", "#111", "var(--a)"),
         (":root { --a: #222 } @property --a { initial-value: #111 }", "#111", None),
     ],

@@ -21,6 +21,7 @@ from context_gates.tokens.definition import (
     theme_of,
     unsplit_name,
 )
+from context_gates.tokens.scan.blocks import SUPPORTS
 from context_gates.tokens.sources import Sources
 
 
@@ -141,8 +142,12 @@ class Catalog:
 def _base_theme(definitions: list[Definition]) -> Theme:
     """A class such as `.app` that all properties stand under is their root, and no theme."""
     sheets = (each for each in definitions if each.form == "css" and each.name.startswith("--"))
-    themes = {d.theme - {d.file} for d in sheets if not "".join(d.conditions).startswith("@")}
+    themes = {d.theme - {d.file} for d in sheets if not _is_in_query(d)}
     return frozenset.intersection(*themes) - SCHEMES if themes else frozenset()
+
+
+def _is_in_query(definition: Definition) -> bool:
+    return "".join(definition.conditions).removeprefix(SUPPORTS).startswith("@")
 
 
 def _effective(definitions: list[Definition]) -> list[Definition]:

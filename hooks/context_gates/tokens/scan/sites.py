@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ _CSS_FUNCTIONS = r"var|env|color-mix|light-dark|drop-shadow|[\w-]*gradient"
 _CLASS_START = r"(?P<variants>[^\s\"'`]*?)(?P<open>(?:(?P<utility>\w[\w-]*)-\[|\[[\w-]+:)[^\s\]]*)"
 _NO_BROWSER = ("react-native", "@react-pdf/", "@react-email/")
 _REACH = 2_000
+
+_Step = tuple[css.Statement, blocks.Block]
 
 
 class Site(NamedTuple):
@@ -45,7 +48,7 @@ class Surroundings:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._walks: dict[int, tuple[list[int], list[tuple[css.Statement, blocks.Block]]]] = {}
+        self._walks: dict[int, tuple[Iterator[_Step], list[_Step]]] = {}
 
     @cached_property
     def own_names(self) -> set[str]:
@@ -102,13 +105,18 @@ class Surroundings:
             return site._replace(expression=fragment.as_expression, whole=whole)
         return site
 
-    def _in_stylesheet(self, fragment: Fragment, start: int) -> Site:
+    def _step_at(self, fragment: Fragment, start: int) -> _Step:
+        """A style sheet is walked once, and only as far as its last literal."""
         if fragment.offset not in self._walks:
             syntax = fragment.syntax if fragment.is_stylesheet else "css"
-            walked = list(blocks.walk(fragment.text, syntax))
-            self._walks[fragment.offset] = [statement.start for statement, _ in walked], walked
-        starts, walked = self._walks[fragment.offset]
-        statement, block = walked[bisect_right(starts, start) - 1]
+            self._walks[fragment.offset] = blocks.walk(fragment.text, syntax), []
+        rest, walked = self._walks[fragment.offset]
+        while (not walked or walked[-1][0].start <= start) and (step := next(rest, None)):
+            walked.append(step)
+        return walked[bisect_right(walked, start, key=lambda step: step[0].start) - 1]
+
+    def _in_stylesheet(self, fragment: Fragment, start: int) -> Site:
+        statement, block = self._step_at(fragment, start)
         before = statement.text[: start - statement.start]
         declared = re.match(r"[\s$]*([\w-]+)\s*:", before)
         is_variable = fragment.syntax != CSS_IN_JS and before.lstrip().startswith("$")
