@@ -244,3 +244,13 @@ def test_only_the_blobs_that_the_verdict_needs_are_read(repo, monkeypatch):
         assert repo.run(*call).code == 0
     assert repo.stage({"README.md": "y"}).run("spec-json", "README.md").code == 0
     assert read == [b"@AGENTS.md", b"y", b"x"]  # any file that changes may be a schema
+
+
+def test_files_are_still_read_after_one_that_is_too_large(repo):
+    large = sized(2**20 + 1)
+    repo.stage({"a/AGENTS.md": large, "b/AGENTS.md": large, "c/AGENTS.md": "[x](gone.md)\n"})
+    assert repo.codes("context-refs") == [
+        ("unreadable", "a/AGENTS.md"),
+        ("unreadable", "b/AGENTS.md"),
+        ("dead-link", "c/AGENTS.md"),
+    ]

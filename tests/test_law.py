@@ -25,8 +25,8 @@ def spare_processes(monkeypatch):
     """Starting git is most of a case's cost. A blob never changes, and nothing is left unstaged."""
 
     def remembered(ask, known):
-        return lambda repo, oid: (
-            known[oid] if oid in known else known.setdefault(oid, ask(repo, oid))
+        return lambda repo, *what: (
+            known[what] if what in known else known.setdefault(what, ask(repo, *what))
         )
 
     for name in ("size", "blob"):

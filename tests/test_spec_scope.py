@@ -161,6 +161,6 @@ def test_a_commit_of_source_files_reads_no_spec(repo, monkeypatch):
     repo.commit({SCHEMA: {}, SPEC: {"a": 1}, "a.ts": "a", "b.ts": "b"})
     repo.stage({"a.ts": "edited", "b.ts": None, "c.ts": "added"})
     read, blob = [], Repository.blob
-    monkeypatch.setattr(Repository, "blob", lambda self, oid: read.append(oid) or blob(self, oid))
+    monkeypatch.setattr(Repository, "blob", lambda *args: read.append(args[1]) or blob(*args))
     assert on_commit(repo) == on_commit(repo, "review-risk") == []
     assert read and repo.git("rev-parse", f":{SPEC}") not in read

@@ -5,7 +5,6 @@ from typing import Annotated, NamedTuple
 
 from context_gates.settings.records import Trait
 from context_gates.text.errors import Inactive
-from context_gates.tokens import scopes, setup
 from context_gates.tokens.config import Pair, Tokens
 from context_gates.verdict.findings import Code, Finding, unreadable
 from context_gates.verdict.gate import Gate, Run, Setup
@@ -19,6 +18,8 @@ class Options(NamedTuple):
 
 
 def check(run: Run) -> Iterator[Finding]:
+    from context_gates.tokens import scopes  # every hook imports this module, to read its table
+
     options = run.settings[Options]
     if not any(pair.foreground and pair.background for pair in options.pairs):
         raise Inactive("no pairs are set; add [[token-contrast.pairs]] to the settings")
@@ -38,6 +39,8 @@ def check(run: Run) -> Iterator[Finding]:
 
 
 def applies(run: Run) -> Iterator[Setup]:
+    from context_gates.tokens import setup
+
     return iter([Setup()]) if run.settings[Options].pairs else setup.proposed_pairs(run)
 
 

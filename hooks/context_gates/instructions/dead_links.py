@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from urllib.parse import quote, unquote
 
 from context_gates.instructions import lookup
 from context_gates.instructions.imports import Loaded
@@ -28,7 +27,12 @@ def link_path(destination: str) -> str | None:
     """The relative path in a link's destination, if that is what it holds."""
     if _NOT_RELATIVE.match(destination):
         return None
-    return unquote(re.split(r"[#?]", destination, maxsplit=1)[0])
+    path = re.split(r"[#?]", destination, maxsplit=1)[0]
+    if "%" not in path:
+        return path
+    from urllib.parse import unquote
+
+    return unquote(path)
 
 
 def find(model: Instructions, change: Change, file: Loaded) -> Iterator[Finding]:
@@ -55,6 +59,8 @@ def find(model: Instructions, change: Change, file: Loaded) -> Iterator[Finding]
             continue
         hint = "correct the link, or remove it"
         if likely:
+            from urllib.parse import quote
+
             hint = f"did you mean {scheme}{quote(paths.to_git(paths.relative(likely, base)))}?"
         message = f"the link to {link.value} is dead: {targets[0]} does not exist"
         yield model.finding("dead-link", file, link.start, targets[0], message, hint)

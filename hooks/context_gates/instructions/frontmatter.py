@@ -63,6 +63,11 @@ def body(text: str) -> str:
     return text[block.end() :] if block else text
 
 
+def has_text(text: str) -> bool:
+    """Whether anything of a CLAUDE.md reaches the model."""
+    return bool(re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", body(text)).strip())
+
+
 def values(text: str, key: str) -> list[str]:
     """The items under `key`, read generously."""
     found = read(text, as_lines)

@@ -1,12 +1,11 @@
 """Which instruction files guide work on this project, and which it only ships or has copied."""
 
-import json
 import re
 from contextlib import suppress
 
 from context_gates.instructions.config import Ownership
 from context_gates.instructions.layout import MANIFESTS, SKILL, home
-from context_gates.instructions.tool_settings import text_of
+from context_gates.instructions.tool_settings import json_object, text_of
 from context_gates.repository.tree import Tree
 from context_gates.text import globs, paths, regex
 from context_gates.verdict.gate import Run
@@ -119,8 +118,8 @@ class _Signs:
         lock = paths.child(home(skill), _LOCK)
         if lock not in self._locks:
             self._locks[lock] = set()
-            with suppress(ValueError, RecursionError, LookupError, TypeError, AttributeError):
-                listed = json.loads(text_of(self._tree, lock))["skills"]
+            with suppress(KeyError, AttributeError):
+                listed = json_object(text_of(self._tree, lock))["skills"]
                 self._locks[lock] = {k for k, v in listed.items() if v.get("sourceType") != "local"}
         # A link to a folder of the project's own is the source, and not an installed copy.
         is_copy = "/." in f"/{self._tree.followed(skill)}"

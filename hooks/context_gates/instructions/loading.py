@@ -19,9 +19,15 @@ class Instructions(Importer):
         from context_gates.instructions.sessions import Session  # two hooks seldom need one
         from context_gates.instructions.tools import TOOLS
 
-        return Session(self, TOOLS[tool], start)
+        if (tool, start) not in self._sessions:
+            self._sessions[tool, start] = Session(self, TOOLS[tool], start)
+        return self._sessions[tool, start]
 
     @cached_property
+    def _sessions(self) -> dict[tuple[str, str], "Session"]:
+        return {}
+
+    @property
     def claude(self) -> "Session":
         return self.session("claude")
 

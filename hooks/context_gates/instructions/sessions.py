@@ -1,12 +1,11 @@
 """What one tool loads when it starts in a folder, and what it loads later."""
 
-import re
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from context_gates.instructions import frontmatter
+from context_gates.instructions.frontmatter import has_text
 from context_gates.instructions.grammars import NO_IMPORTS, Grammar
 from context_gates.instructions.imports import Importer, Load, Loaded
 from context_gates.instructions.layout import owner
@@ -227,8 +226,3 @@ class Session:
 
 def _identity(file: Loaded) -> Hashable:
     return ("real", file.real)
-
-
-def has_text(text: str) -> bool:
-    """Whether anything of a CLAUDE.md reaches the model."""
-    return bool(re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", frontmatter.body(text)).strip())

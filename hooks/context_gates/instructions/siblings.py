@@ -5,9 +5,9 @@ from contextlib import suppress
 from typing import Annotated, Literal, NamedTuple
 
 from context_gates.instructions import grammars
+from context_gates.instructions.frontmatter import has_text
 from context_gates.instructions.layout import AGENTS, CLAUDE, claude_folder
 from context_gates.instructions.loading import Instructions
-from context_gates.instructions.sessions import has_text
 from context_gates.repository import disk, links
 from context_gates.repository.tree import Tree
 from context_gates.text import markdown, paths

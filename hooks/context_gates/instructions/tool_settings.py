@@ -1,6 +1,5 @@
 """The settings of the agent tools that change what loads. A tool ignores a file it cannot read."""
 
-import json
 import re
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -28,7 +27,7 @@ def none(tree: Tree, start: str) -> ToolSettings:
 
 def claude(tree: Tree, start: str) -> ToolSettings:
     files = (paths.child(start, f".claude/settings{local}.json") for local in ("", ".local"))
-    listed = (_json(text_of(tree, path)).get("claudeMdExcludes") for path in files)
+    listed = (json_object(text_of(tree, path)).get("claudeMdExcludes") for path in files)
     # It matches absolute paths, so only a glob that starts anywhere works on every machine.
     patterns = [glob for each in listed for glob in _strings(each) if glob.startswith("**/")]
     return ToolSettings(skips=globs.matcher(tuple(patterns)))
@@ -48,7 +47,7 @@ def codex(tree: Tree, start: str) -> ToolSettings:
 
 def gemini(tree: Tree, start: str) -> ToolSettings:
     text = text_of(tree, paths.child(start, ".gemini/settings.json"))
-    context = _json(re.sub(r'(?s)("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/', r"\1", text)).get(
+    context = json_object(re.sub(r'(?s)("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/', r"\1", text)).get(
         "context"
     )
     if not isinstance(context, dict):
@@ -65,9 +64,13 @@ def text_of(tree: Tree, path: str) -> str:
     return ""
 
 
-def _json(text: str) -> dict[str, Any]:
-    with suppress(ValueError, RecursionError):
-        return value if isinstance(value := json.loads(text), dict) else {}
+def json_object(text: str) -> dict[str, Any]:
+    """Empty, for any text that is not one."""
+    if text:
+        import json
+
+        with suppress(ValueError, RecursionError):
+            return value if isinstance(value := json.loads(text), dict) else {}
     return {}
 
 

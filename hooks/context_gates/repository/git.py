@@ -6,6 +6,7 @@ read. Questions about single files go to long-lived processes, so their number s
 
 import os
 import subprocess
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from functools import cached_property
@@ -83,8 +84,7 @@ class Repository:
 
     def __exit__(self, *_: object) -> None:
         for process in self._running.values():
-            with suppress(OSError), process:
-                process.kill()
+            _stop(process)
         self.scratch = None
         self._held.close()
 
@@ -104,7 +104,6 @@ class Repository:
     def warm_up(self) -> None:
         """Start what nearly every run asks for, so that the processes start up side by side."""
         self._process(self._diff_command(self.empty_tree))
-        self._helper(_SIZES)
         self._helper(_BLOBS)
 
     def start_diff(self) -> None:
@@ -170,8 +169,8 @@ class Repository:
             # Where git has to guess, it spares a binary file, and one that it holds with CRLF.
             is_binary = b"\0" in data or b"\r" in converted
             old = self._index.get(path)
-            is_spared = is_binary or (old and old.oid and b"\r\n" in self.blob(old.oid))
-            return data if is_spared else converted
+            held = old and old.oid and self.blob(old.oid, sys.maxsize)
+            return data if is_binary or (held and b"\r\n" in held) else converted
         return converted if text == b"set" else data
 
     @cached_property
@@ -212,11 +211,16 @@ class Repository:
         """The size of a blob, or None if this clone lacks it."""
         return _size(self._ask(_SIZES, f"{oid}\n").readline())
 
-    def blob(self, oid: str) -> bytes:
+    def blob(self, oid: str, limit: int) -> bytes | None:
+        """None if this clone lacks it, or it is larger. Asking for the size first costs as much."""
         answer = self._ask(_BLOBS, f"{oid}\n")
         size = _size(answer.readline())
-        data = b"" if size is None else answer.read(size + 1)
-        if size is None or len(data) <= size:
+        if size is None:
+            return None
+        if size > limit:
+            _stop(self._running.pop(tuple(_BLOBS.split())))
+            return None
+        if len(data := answer.read(size + 1)) <= size:
             raise Fault(f"git could not read the object {oid}; run `git fsck`")
         return data[:-1]
 
@@ -316,6 +320,11 @@ def project_root(folder: str, top: str) -> str:
             return folder
         folder = os.path.dirname(folder)
     return top
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    with suppress(OSError), process:
+        process.kill()
 
 
 def _complaint(errors: bytes) -> str:

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from context_gates.repository.git import CONFLICT, FILE, LINK, SUBMODULE, Entry, Repository
 from context_gates.text import limits, paths
-from context_gates.text.errors import TooLarge, Unreadable
+from context_gates.text.errors import Fault, TooLarge, Unreadable
 
 
 class Tree:
@@ -186,12 +186,18 @@ class Tree:
         return self._sizes[path]
 
     def _content(self, path: str, limit: int) -> bytes:
+        oid = self.entries[path].oid
+        may_fit = self._sizes.get(path, 0) <= limit
+        if self.repo and oid and may_fit and (data := self.repo.blob(oid, limit)) is not None:
+            self._sizes[path] = len(data)
+            return data
         size = self._size(path)
         if size > limit:
             reason = f"the file has {size:,} bytes, past the limit of {limit:,} for parsing"
             raise TooLarge(path, reason, "split it, or add it to `exclude`")
-        oid = self.entries[path].oid
-        return self.repo.blob(oid) if self.repo and oid else self._from_disk(path)
+        if self.repo and oid:
+            raise Fault(f"git could not read the object {oid}; run `git fsck`")
+        return self._from_disk(path)
 
     def _from_disk(self, path: str) -> bytes:
         native = paths.on_disk(self.root, path)

@@ -1,6 +1,5 @@
 """TOML, with an error that names the file."""
 
-import json
 import sys
 from typing import Any
 
@@ -21,6 +20,8 @@ def parse(path: str, text: str) -> dict[str, Any]:
 
 def spell(value: str | list[str]) -> str:
     """A value as it is written in TOML."""
+    import json
+
     text = json.dumps(value, ensure_ascii=False)
     if isinstance(value, list) and len(text) > 90:
         return "[\n" + "".join(f"    {spell(item)},\n" for item in value) + "]"

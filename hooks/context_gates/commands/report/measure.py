@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 from context_gates.instructions import siblings, skills
 from context_gates.instructions.caps import Caps
+from context_gates.instructions.frontmatter import has_text
 from context_gates.instructions.imports import Loaded
 from context_gates.instructions.layout import AGENTS, CLAUDE, CLAUDE_FILES
 from context_gates.instructions.live import Live
 from context_gates.instructions.loading import Instructions
-from context_gates.instructions.sessions import Group, has_text
+from context_gates.instructions.sessions import Group
 from context_gates.instructions.tools import TOOLS
 from context_gates.memory import config
 from context_gates.memory.budget import Budget, Meter, meters
