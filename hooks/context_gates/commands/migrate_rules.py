@@ -12,7 +12,6 @@ from context_gates.instructions.relocation import relocated
 from context_gates.repository import disk
 from context_gates.repository.git import Repository
 from context_gates.specs import components
-from context_gates.specs.config import Components
 from context_gates.text import paths
 from context_gates.text.encoding import decode_utf8, utf8_mark
 from context_gates.text.errors import Unreadable
@@ -55,7 +54,7 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
 
 def _plan(run: Run, model: Instructions, candidates: list[str]) -> dict[str, str]:
     """Where each rule goes. Those that have no place are told here."""
-    known = components.find(run.tree, run.settings[Components])
+    known = components.find(run)
     moves: dict[str, str] = {}
     for rule in candidates:
         agents = paths.child(rules.home(model, rule), AGENTS)

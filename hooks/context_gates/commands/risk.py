@@ -7,7 +7,6 @@ from context_gates.commands import arguments
 from context_gates.commands.boundary import PROGRAM
 from context_gates.repository.git import Repository
 from context_gates.specs import components, risk
-from context_gates.specs.config import Components
 from context_gates.specs.documents import Documents
 from context_gates.text import paths
 from context_gates.text.errors import Fault, UsageError
@@ -35,7 +34,7 @@ def run(parser: arguments.Parser, argv: Sequence[str]) -> int:
 
 
 def _component(run: Run, name: str) -> components.Component:
-    known = components.find(run.tree, run.settings[Components]).values()
+    known = components.find(run).values()
     folder = paths.from_disk(run.tree.root, name)
     found = [each for each in known if each.folder == folder]
     found = found or [each for each in known if name in (each.name, each.folder)]

@@ -35,8 +35,7 @@ def check(run: Run) -> Iterator[Finding]:
     yield from each(claude_files, lambda path: _lines(model, path, caps(path).claude_max_lines))
     if run.tree.file(AGENTS):
         yield from each([AGENTS], lambda path: _file(model, path, caps(path).agents_max_bytes))
-    for tool in run.settings[Caps].tools:
-        yield from each([tool], lambda tool: _launch(model, tool, caps))
+    yield from each(run.settings[Caps].tools, lambda tool: _launch(model, tool, caps))
     nested = filter(None, model.folders(skips))
     yield from each(nested, lambda folder: _pair(model, folder, caps))
     names = (AGENTS, OVERRIDE, *model.session("codex").settings.names)
@@ -63,7 +62,7 @@ def _lines(model: Instructions, path: str, cap: int) -> Iterator[Finding]:
 
 
 def _launch(model: Instructions, tool: str, caps: Callable[[str], Caps]) -> Iterator[Finding]:
-    load = model.launch if tool == "claude" else model.session(tool).launch
+    load = model.session(tool).launch
     for first in load.sequence[:1]:
         subject = f"at launch, {TOOLS[tool].title} loads"
         for finding in _total(

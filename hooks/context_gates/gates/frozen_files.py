@@ -28,7 +28,7 @@ def check(run: Run) -> Iterator[Finding]:
         if not any(map(globs.matcher(group.files, beneath=True), run.tree)):
             run.remarks.append(f'the frozen set "{group.name}" has no file')
     suspects = list(protection.suspects(run))
-    new_names = {old: new for new, old in run.change.diff.renames.items()} if suspects else {}
+    new_names = run.change.diff.new_names if suspects else {}
     # A rename is one finding, under the old name.
     renamed = {new_names.get(suspect.path) for suspect in suspects}
     judged = (suspect for suspect in suspects if suspect.path not in renamed)

@@ -21,7 +21,7 @@ def check(run: Run) -> Iterator[Finding]:
     budget = Budget(run.tree, memory)
     yield from _missing(run, memory)
     yield from each([memory], lambda _: _always(memory, budget))
-    agents = [path for path in budget.agents if not run.excluded(path)]
+    agents = [path for path in budget.tiers.agents if not run.excluded(path)]
     yield from each(agents, lambda prompt: _activation(memory, budget, prompt))
     for trigger in memory.triggers if budget.tiers.prompts else ():
         for name in (name for name in trigger.agents if name not in budget.tiers.prompts):
@@ -53,24 +53,24 @@ def _missing(run: Run, memory: Memory) -> Iterator[Finding]:
 
 
 def _always(memory: Memory, budget: Budget) -> Iterator[Finding]:
-    cap = memory.always_max_tokens
-    if cap and exceeds(tokens := budget.tokens(budget.always), cap):
-        hint = _shorten(budget, budget.always)
+    cap, files = memory.always_max_tokens, budget.tiers.always
+    if cap and exceeds(tokens := budget.tokens(files), cap):
+        hint = _shorten(budget, files)
         subject = "the files that always load have"
-        finding = over_cap("tier-too-large", budget.always[0], subject, tokens, cap, _UNIT, hint)
-        yield finding._replace(related=tuple(budget.always), folder="")
+        finding = over_cap("tier-too-large", files[0], subject, tokens, cap, _UNIT, hint)
+        yield finding._replace(related=tuple(files), folder="")
 
 
 def _activation(memory: Memory, budget: Budget, prompt: str) -> Iterator[Finding]:
     cap = memory.activation_max_tokens
-    if cap and exceeds(tokens := budget.tokens([prompt, *budget.always]), cap):
+    if cap and exceeds(tokens := budget.tokens([prompt, *budget.tiers.always]), cap):
         hint = (
             f"the prompt alone has {budget.tokens([prompt]):,}; move detail into files that load "
             f"on a trigger; tokens are estimated as {budget.method}"
         )
         subject = "this prompt and the files that always load have"
         finding = over_cap("activation-too-large", prompt, subject, tokens, cap, _UNIT, hint)
-        yield finding._replace(related=tuple(budget.always))
+        yield finding._replace(related=tuple(budget.tiers.always))
 
 
 def _trigger(budget: Budget, firing: Firing) -> Iterator[Finding]:
@@ -97,7 +97,7 @@ def _shorten(budget: Budget, files: list[str]) -> str:
 def _archives(run: Run, memory: Memory, budget: Budget) -> Iterator[Finding]:
     model = run.once(Instructions)
     hint = "an archive only grows; name it in backticks, so that it is read on purpose"
-    for file in model.load([*model.launch_entries, *budget.always]):
+    for file in model.load([*model.launch_entries, *budget.tiers.always]):
         if file.real not in budget.tiers.archives:
             continue
         if file.importer and file.mention:
@@ -114,7 +114,11 @@ def _archives(run: Run, memory: Memory, budget: Budget) -> Iterator[Finding]:
                 related=about,
             )
         else:
-            why = "is in the memory's `always`" if file.path in budget.always else "loads at launch"
+            why = (
+                "is in the memory's `always`"
+                if file.path in budget.tiers.always
+                else "loads at launch"
+            )
             yield Finding("archive-on-hot-path", file.path, f"this archive {why}", hint)
 
 

@@ -18,7 +18,7 @@ from context_gates.verdict.gate import Gate, Run
 
 def check(run: Run) -> Iterator[Finding]:
     model = run.once(Instructions)
-    known = components.find(run.tree, run.settings[Components])
+    known = components.find(run)
     skips = Live(run).skips
     for rule in filterfalse(skips, model.layout.rules):
         folder = rules.home(model, rule)

@@ -41,7 +41,7 @@ class _Rule(NamedTuple):
     def faults(self) -> Iterator[Finding]:
         model, kind = self.model, self.kind
         found = model.frontmatter(self.path, kind.reader)
-        patterns = found.items(kind.key, splits_list_items=kind.dialect.splits_list_items)
+        patterns = kind.globs(found)
         meant = patterns or model.frontmatter(self.path, frontmatter.as_cursor).items(kind.key)
         if found.is_true(kind.always_key) or kind.dialect.is_always(meant):
             return

@@ -89,7 +89,7 @@ def _repeats(
     first: dict[str, dict[str, Line]] = {}
     for folder in sorted(files):
         own = first[folder] = {}
-        above = [each for each in reversed([*paths.ancestors(folder)]) if each in first]
+        above = [each for each in paths.lineage(folder)[:-1] if each in first]
         for real in sorted(files[folder], key=lambda real: paths.name(real) != AGENTS):
             for line in () if any(real in files[each] for each in above) else lines(real):
                 inherited = (first[each].get(line.text) for each in above)

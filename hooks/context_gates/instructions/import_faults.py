@@ -95,12 +95,10 @@ def _faults(model: Instructions, change: Change, readings: list[Reading]) -> Ite
 def _apparent(model: Instructions, real: str) -> dict[int, Mention]:
     """What a reader takes for an import: an `@path` anywhere but in code and comments."""
     document = model.document(real)
-    hidden = (span for span in document.non_prose if span.value != "table")
-    is_hidden = document.coverage([*document.code_spans, *hidden])
     return {
         found.start(): Mention(found[1], found.start(), found[1].rstrip(PUNCTUATION))
         for found in re.finditer(_LOOKS_LIKE_ONE, document.text)
-        if not is_hidden[found.start()]
+        if not document.verbatim[found.start()]
     }
 
 

@@ -65,11 +65,9 @@ def relocated(tree: Tree, text: str, source: str, moves: Mapping[str, str]) -> s
 
 def _link_paths(document: Document) -> Iterator[tuple[Span, bool]]:
     """Each relative destination without its fragment, and whether it stands in `<>`."""
-    blocks = (span for span in document.non_prose if span.value != "table")
-    verbatim = document.coverage([*document.code_spans, *blocks])
     for found in _DESTINATION.finditer(document.text):
         kind = found.lastgroup or ""
         start = found.start(kind)
-        if not verbatim[start] and (written := link_path(found[kind])):
+        if not document.verbatim[start] and (written := link_path(found[kind])):
             end = start + len(re.split(r"[#?]", found[kind])[0])
             yield Span(written, start, end), kind == "bracketed"

@@ -141,7 +141,7 @@ class Session:
     def _globs(self, path: str, rules: Rules) -> list[str] | None:
         """None for a file that loads whatever the agent works on."""
         found = self._importer.frontmatter(path, rules.reader)
-        patterns = found.items(rules.key, splits_list_items=rules.dialect.splits_list_items)
+        patterns = rules.globs(found)
         if not rules.is_for_tool(found):
             return []
         is_always = found.is_true(rules.always_key) or rules.dialect.is_always(patterns)

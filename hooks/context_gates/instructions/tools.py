@@ -32,6 +32,9 @@ class Rules(NamedTuple):
     #: Whether each imported file loads by its own frontmatter, and not with the rule.
     frees_imports: bool = False
 
+    def globs(self, found: Frontmatter) -> list[str]:
+        return found.items(self.key, splits_list_items=self.dialect.splits_list_items)
+
 
 class Shelf(NamedTuple):
     """Folders of files that the tool lists by name and description, and reads on request."""

@@ -29,7 +29,6 @@ class Budget:
         self._chars_per_token = memory.chars_per_token
         self._lengths: dict[str, float] = {}
         self.tiers = Tiers(tree, memory)
-        self.always, self.agents = self.tiers.always, self.tiers.agents
         self._has_cjk = False
 
     @property

@@ -51,7 +51,7 @@ def lineages(run: Run, side: Diff) -> Iterator[Lineage]:
 
 def _heirs(tree: Tree, side: Diff, old: Log, arrived: list[Log]) -> list[Log]:
     """Its own files still count, whole: to stop watching a log loses nothing."""
-    new_names = {was: path for path, was in side.renames.items()}
+    new_names = side.new_names
     own = Log(new_names.get(old.hot, old.hot), new_names.get(old.archive, old.archive))
     ranked = sorted(arrived, key=lambda log: (log.hot != own.hot, log.archive != own.archive))
     is_continued = own.hot not in tree or any(log.hot == own.hot for log in arrived)

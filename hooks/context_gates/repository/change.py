@@ -46,6 +46,11 @@ class Diff:
         return self.renames.get(path) if path in self.added else path
 
     @cached_property
+    def new_names(self) -> Mapping[str, str]:
+        """`renames`, the other way round."""
+        return {old: new for new, old in self.renames.items()}
+
+    @cached_property
     def renames(self) -> Mapping[str, str]:
         """The old name of each file that has a new one."""
         repo = self._tree.repo

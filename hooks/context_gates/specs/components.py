@@ -6,7 +6,6 @@ from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
-from context_gates.repository.tree import Tree
 from context_gates.specs.config import Components
 from context_gates.specs.documents import Documents
 from context_gates.text import globs, paths
@@ -118,10 +117,6 @@ class Catalog(Mapping[str, Component]):
         return found
 
 
-def find(tree: Tree, settings: Components) -> Catalog:
-    return Catalog(Documents(tree), settings)
-
-
 def _describing(files: list[str]) -> tuple[str, ...]:
     """Those named after the folder, or else the only one of each kind. Others describe parts."""
     found = []
@@ -142,7 +137,7 @@ def holder(components: Mapping[str, Component], path: str) -> Component | None:
 
 
 def every(run: Run) -> list[Component]:
-    return _among(run, {*_catalog(run), *map(paths.parent, run.change.diff.deleted)})
+    return _among(run, {*find(run), *map(paths.parent, run.change.diff.deleted)})
 
 
 def touched(run: Run) -> list[Component]:
@@ -154,17 +149,17 @@ def touched(run: Run) -> list[Component]:
 
 
 def _among(run: Run, folders: set[str]) -> list[Component]:
-    catalog, diff = _catalog(run), run.change.diff
+    catalog, diff = find(run), run.change.diff
     # A folder stops looking like a component when it loses its spec, which must not go unseen.
     bereft = {
         folder: Component(folder)
         for folder in map(paths.parent, filter(_is_named_after_folder, diff.deleted))
-        if folder in run.tree.folders and folder in _catalog(run.on(diff.before))
+        if folder in run.tree.folders and folder in find(run.on(diff.before))
     }
     found = (catalog.get(f) or bereft.get(f) for f in sorted(folders) if not run.excluded(f))
     return list(filter(None, found))
 
 
-def _catalog(run: Run) -> Catalog:
+def find(run: Run) -> Catalog:
     settings = run.settings[Components]
     return run.shared((Catalog, settings.dirs), lambda: Catalog(run.once(Documents), settings))

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from context_gates.specs import components
-from context_gates.specs.config import Components
 from context_gates.specs.lookup import Finder
 from context_gates.text import paths, tomlfile
 from context_gates.text.errors import Unreadable
@@ -38,5 +37,5 @@ def has_specs(run: Run, finder: Finder) -> Iterator[Setup]:
 
 
 def has_components(run: Run) -> Iterator[Setup]:
-    if found := components.find(run.tree, run.settings[Components]):
+    if found := components.find(run):
         yield Setup(count(len(found), "component"))

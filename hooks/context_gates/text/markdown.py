@@ -39,6 +39,12 @@ class Document:
         return covered
 
     @cached_property
+    def verbatim(self) -> bytearray:
+        """Code, comments and frontmatter, where nothing is a link or an import to a reader."""
+        blocks = (span for span in self.non_prose if span.value != "table")
+        return self.coverage([*self.code_spans, *blocks])
+
+    @cached_property
     def meant_as_code(self) -> bytearray:
         """People nest fences in a sample of Markdown, though the first bare one ends them all."""
         opened: list[int] = []

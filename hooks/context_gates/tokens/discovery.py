@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import islice
 
 from context_gates.repository.tree import Tree
 from context_gates.text import globs, paths, regex
@@ -12,7 +11,7 @@ from context_gates.tokens.catalog import Catalog
 from context_gates.tokens.resolve import Resolver
 from context_gates.tokens.scan import languages, uses
 from context_gates.tokens.sources import Sources
-from context_gates.tokens.themes import MOST_COMBINATIONS, Themes
+from context_gates.tokens.themes import Themes
 
 _LIKELY = (
     r"(?i)token|theme|variables|colou?rs|palette|figma|(?<![a-z])vars\b"
@@ -119,7 +118,7 @@ def pairs(catalog: Catalog) -> Iterator[tuple[str, str]]:
     themes, resolver = Themes(catalog), Resolver(catalog)
 
     def is_color(name: str) -> bool:
-        every = islice(themes.combinations(catalog.closure([name])), MOST_COMBINATIONS)
+        every = themes.of_token(name)
         is_own = name in catalog.by_name and not catalog.by_name[name][0].is_inline
         return is_own and all(resolver.value(name, each.theme) for each in every)
 

@@ -85,8 +85,7 @@ class Palette:
     def _every_value(self, name: str) -> _Values:
         if name not in self._values:
             usable = self.catalog.deprecation(name) is None
-            every = self.themes.combinations(self.catalog.closure([name])) if usable else ()
-            combinations = islice(every, MOST_COMBINATIONS)
+            combinations = self.themes.of_token(name) if usable else ()
             self._values[name] = [(each, self._value(name, each.theme)) for each in combinations]
         return self._values[name]
 

@@ -7,7 +7,7 @@ are only those that it spells out.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import product
+from itertools import islice, product
 from typing import NamedTuple
 
 from context_gates.text import paths
@@ -97,6 +97,10 @@ class Themes:
                         names = self._names(choices, theme)
                         is_alone = len(own) == 1 and not self._light_switches
                         yield Combination(names or ("default",)[is_alone:], theme, under)
+
+    def of_token(self, name: str) -> Iterator[Combination]:
+        """Those that can make a difference to a token's value, up to the limit."""
+        return islice(self.combinations(self._catalog.closure([name])), MOST_COMBINATIONS)
 
     def _spelled(self, definitions: list[Definition]) -> dict[Theme, set[blocks.Conditions]]:
         """The themes that their style sheets spell out, each with the ways to switch it on."""

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
 
 from context_gates.text.words import shorten
 from context_gates.tokens.catalog import Catalog
 from context_gates.tokens.definition import Definition
 from context_gates.tokens.resolve import Resolver, compute
-from context_gates.tokens.themes import MOST_COMBINATIONS, Themes
+from context_gates.tokens.themes import Themes
 from context_gates.verdict.findings import Finding
 
 _FUNCTION = r"rgba?|hsla?|hwb|(?:ok)?l(?:ab|ch)"
@@ -87,8 +86,8 @@ class Misuse:
         """The functions that the token needs in its themes, with "" for none."""
         if name not in self._known:
             themes, resolver = self._tools
-            closure = self._catalog.closure([name] if self._catalog.has_css_name(name) else [])
-            combinations = islice(themes.combinations(closure), MOST_COMBINATIONS if closure else 0)
+            is_token = name in self._catalog.by_name and self._catalog.has_css_name(name)
+            combinations = themes.of_token(name) if is_token else ()
             values = (resolver.value(name, each.theme) for each in combinations)
             self._known[name] = {value.wrapper for value in values if value}
         return self._known[name]
