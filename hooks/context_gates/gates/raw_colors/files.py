@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from context_gates.engine.project import MARKED_GENERATED, Guess, Project
-from context_gates.gates.raw_colors import values
 from context_gates.gates.raw_colors.options import Options
+from context_gates.gates.raw_colors.quick_search import POSSIBLE_COLOR
 from context_gates.text import limits
 from context_gates.text.errors import Inactive, TooLarge, Unreadable
 from context_gates.tokens import scopes
@@ -89,7 +89,7 @@ def _note_skipped_changes(project: Project) -> None:
         reason = _guess_reason_to_skip(project, path)
         if reason is None or scopes.scope_at(project, path) is None:
             continue
-        if values.POSSIBLE_COLOR.search(languages.read_or_empty(project.tree, path)):
+        if POSSIBLE_COLOR.search(languages.read_or_empty(project.tree, path)):
             project.skip([path], reason)
 
 
@@ -191,7 +191,7 @@ def read_text_to_scan(project: Project, path: str) -> str:
     if project.tree.is_generated(path):
         return ""
     text = languages.read(project.tree, path)
-    if not values.POSSIBLE_COLOR.search(text):
+    if not POSSIBLE_COLOR.search(text):
         return ""
     return text
 

@@ -7,11 +7,11 @@ from collections import Counter
 from functools import cached_property
 
 from context_gates.engine.project import Project
-from context_gates.gates.raw_colors import values
 from context_gates.gates.raw_colors.meanings import Meanings
 from context_gates.gates.raw_colors.palette import TokenMatch
 from context_gates.gates.raw_colors.precedents import Precedents
 from context_gates.gates.raw_colors.purpose import PLAIN_BLACK_OR_WHITE, Purpose
+from context_gates.gates.raw_colors.quick_search import POSSIBLE_COLOR
 from context_gates.gates.raw_colors.sites import Site
 from context_gates.gates.raw_colors.surroundings import list_words
 from context_gates.text import paths
@@ -122,7 +122,7 @@ class Habits:
         """About how many colour literals this file had before the change."""
         diff = self._project.change.diff
         old_text = languages.read_or_empty(diff.before, diff.origin(self._path))
-        return len(values.POSSIBLE_COLOR.findall(strip_comments(old_text)))
+        return len(POSSIBLE_COLOR.findall(strip_comments(old_text)))
 
     @property
     def _has_habits(self) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from context_gates.gates.raw_colors import values
+from context_gates.gates.raw_colors.quick_search import POSSIBLE_COLOR
 from context_gates.tokens.color import Color
 from context_gates.tokens.scan import languages
 from context_gates.tokens.scan.fragments import Fragment
@@ -51,7 +52,7 @@ class ColorLiteral(NamedTuple):
 def find(path: str, text: str) -> list[ColorLiteral]:
     """List the colour literals in a file, in the order of the text."""
     by_offset = {}  # so that a literal that is found twice is listed once
-    for fragment in languages.find_fragments(path, text, values.POSSIBLE_COLOR):
+    for fragment in languages.find_fragments(path, text, POSSIBLE_COLOR):
         for literal in _find_in_fragment(fragment, text, depth=0):
             by_offset[literal.offset] = literal
     return [by_offset[offset] for offset in sorted(by_offset)]

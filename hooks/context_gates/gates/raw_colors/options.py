@@ -2,13 +2,13 @@
 
 from typing import Annotated, NamedTuple
 
-from context_gates.gates.raw_colors.literals import ColorLiteral
 from context_gates.settings.records import Trait
-from context_gates.tokens import color
 
 
 def _validate_color(written: str) -> str:
     """Return a value from the settings unchanged. Raise `ValueError` if it is not a colour."""
+    from context_gates.tokens import color  # slow to import, and few projects have such a value
+
     if color.parse(written) is None:
         raise ValueError('must be a colour, such as "#fff"')
     return written
@@ -25,12 +25,3 @@ class Options(NamedTuple):
         "docs/design/tokens.md"
     )
     include_tests: Annotated[bool, "also scan tests and stories", Trait.PER_PATH] = False
-
-
-def drop_allowed(literals: list[ColorLiteral], options: Options) -> list[ColorLiteral]:
-    """Return the literals whose colour is not in `allow`. "#FFF" allows `rgb(255 255 255)` too."""
-    allowed = set()
-    for written in options.allow:
-        if parsed := color.parse(written):
-            allowed.add((parsed.rgb8, parsed.alpha8))
-    return [each for each in literals if (each.color.rgb8, each.color.alpha8) not in allowed]

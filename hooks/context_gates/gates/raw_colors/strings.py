@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 
 from context_gates.gates.raw_colors import values
+from context_gates.gates.raw_colors.quick_search import POSSIBLE_COLOR
 from context_gates.gates.raw_colors.usage import StringUsage
 from context_gates.gates.raw_colors.values import ColorSpan
 from context_gates.tokens.named_colors import HEX_BY_NAME
@@ -102,7 +103,7 @@ def holds_markup(text: str) -> bool:
 def split_as_markup(string: Fragment) -> Iterator[Fragment]:
     """Read a string as HTML, and yield the fragments in it that may have a colour."""
     html = Fragment("html", string.offset, string.text)
-    return markup.find_fragments(html, values.POSSIBLE_COLOR)
+    return markup.find_fragments(html, POSSIBLE_COLOR)
 
 
 def find_colors(text: str, usage: StringUsage) -> list[ColorSpan]:

@@ -4,21 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from context_gates.gates.raw_colors.quick_search import POSSIBLE_COLOR
 from context_gates.tokens import color
 from context_gates.tokens.color import Color
 from context_gates.tokens.scan import css
-
-#: A quick first test. It matches in every colour literal, and in some other text too.
-POSSIBLE_COLOR = re.compile(
-    r"[#(](?:"  # it is quickest to search for one character, and then look back
-    r"(?<=#)[0-9a-fA-F]{3,8}(?![0-9A-Za-z])"  # #fff
-    r"|(?i:"
-    r"(?<=rgb\(|hsl\(|hwb\(|lab\(|lch\()"
-    r"|(?<=rgba\(|hsla\()"
-    r"|(?<=color\()(?=\s*[a-z][\w-]+[\s_])"  # color(display-p3 1 0 0)
-    r")(?!var\()"  # but not rgb(var(--a))
-    r")"
-)
 
 _HEX_COLOR = (
     r"(?<![&#])"  # not an HTML entity such as &#123;
