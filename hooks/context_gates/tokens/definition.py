@@ -27,6 +27,10 @@ DARK: Words = frozenset({"dark"})
 #: The two colour schemes. A theme has at most one of these words.
 SCHEMES = LIGHT | DARK
 
+#: The condition of any `@supports` block. It names no theme, and only tells a value from the
+#: fallback for older browsers.
+SUPPORTS = "@supports"
+
 #: The `layer_index` of a definition whose file is in none of the [[tokens.layers]].
 NO_LAYER = -1
 

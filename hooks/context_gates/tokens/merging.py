@@ -12,13 +12,13 @@ from context_gates.tokens.definition import (
     NO_LAYER,
     NO_WORDS,
     SCHEMES,
+    SUPPORTS,
     Definition,
     Tier,
     TokenFile,
     Words,
     find_theme_words,
 )
-from context_gates.tokens.scan.blocks import SUPPORTS
 from context_gates.tokens.sources import TokenScope
 
 

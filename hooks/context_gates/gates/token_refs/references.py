@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from context_gates.engine.findings import Finding
 from context_gates.engine.project import MARKED_GENERATED, Project
-from context_gates.gates.token_refs import values
 from context_gates.gates.token_refs.private import PrivateTokens
 from context_gates.gates.token_refs.unknown_names import UnknownNameChecker
+from context_gates.gates.token_refs.wrong_forms import WrongFormFinder
 from context_gates.specs.components import Component
 from context_gates.specs.documents import Documents
 from context_gates.text import globs
@@ -23,7 +23,7 @@ class ReferenceChecker:
         self._project = project
         self._catalog = catalog
         #: Finds uses such as `hsl(var(--a))` where the token is already a whole colour.
-        self._wrong_form_finder = values.WrongFormFinder(catalog)
+        self._wrong_form_finder = WrongFormFinder(catalog)
         #: Finds the token that a misspelled name was meant to be.
         self._guesser = TokenGuesser(catalog)
         self._unknown_name_checker = UnknownNameChecker(project, catalog, self._guesser)
@@ -96,7 +96,8 @@ class ReferenceChecker:
 
         Findings in an installed package are left out, because the team cannot fix them.
         """
-        from context_gates.gates.token_refs import aliases, layers  # few commits touch tokens
+        # Imported late, because few commits touch tokens.
+        from context_gates.gates.token_refs import aliases, layers, values
 
         findings = [
             *aliases.check_targets(self._catalog, self._guesser),

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 
 from context_gates.text import limits
 from context_gates.text.jsonfile import Pointer, walk
-from context_gates.tokens import color
 from context_gates.tokens.definition import Alias, css_name, rgba_to_fade
 
 #: An alias, such as `{color.red}`.
@@ -146,6 +145,7 @@ class JsonValues:
         out. The other types are "lighten", "darken" and "mix". An unknown type gives a call that
         cannot be computed, so that the token is not taken for the unmodified colour.
         """
+        from context_gates.tokens import color  # slow to import, and few tokens have a modifier
 
         def read_field(key: str) -> str:
             return self.to_css(get_nested(modifier, [key])).css

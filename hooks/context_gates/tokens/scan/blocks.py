@@ -14,14 +14,11 @@ from collections.abc import Iterator
 from itertools import islice, product
 from typing import NamedTuple
 
-from context_gates.tokens.definition import Words, find_theme_words
+from context_gates.tokens.definition import SUPPORTS, Words, find_theme_words
 from context_gates.tokens.scan import css
 
 #: Conditions that must all be met, from the outermost to the innermost.
 Conditions = tuple[str, ...]
-#: The condition of any `@supports` block. It names no theme, and only tells a value from the
-#: fallback for older browsers.
-SUPPORTS = "@supports"
 #: Starts a condition on a sibling or a child. An element inherits no tokens from those.
 NOT_INHERITED = "~"
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import product
 
-from context_gates.tokens.definition import DARK, LIGHT, NO_WORDS, Definition, Words
+from context_gates.tokens.definition import DARK, LIGHT, NO_WORDS, SUPPORTS, Definition, Words
 from context_gates.tokens.scan import blocks
 from context_gates.tokens.scan.blocks import Conditions, find_condition_words
 from context_gates.tokens.themes import Theme, Variant, make_theme, variant_from_words
@@ -44,7 +44,7 @@ class ActiveThemes:
         """
         groups = self._themes.find_groups_affecting(definitions)
         possible_variants = [_keep_possible(group.variants, words) for group in groups]
-        met_conditions = (*conditions, blocks.SUPPORTS)  # assume a current browser
+        met_conditions = (*conditions, SUPPORTS)  # assume a current browser
         for variants in product(*possible_variants):
             theme = make_theme((*variants, variant_from_words(words)))
             if "dark" in theme.words:

@@ -10,7 +10,15 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from context_gates.tokens.catalog import Catalog
-from context_gates.tokens.definition import DARK, LIGHT, NO_WORDS, SCHEMES, Definition, Words
+from context_gates.tokens.definition import (
+    DARK,
+    LIGHT,
+    NO_WORDS,
+    SCHEMES,
+    SUPPORTS,
+    Definition,
+    Words,
+)
 from context_gates.tokens.scan import blocks
 from context_gates.tokens.themes import Theme, make_theme, variant_from_words
 from context_gates.tokens.themes.competing_blocks import CompetingBlocks
@@ -76,11 +84,11 @@ class Themes:
             conditions = self.competing_blocks.keep_deciding(definition.conditions)
             states.add(_SelectorState(_find_words_outside_variants(definition), conditions))
 
-        if any(blocks.SUPPORTS in definition.conditions for definition in definitions):
+        if any(SUPPORTS in definition.conditions for definition in definitions):
             # Every state can also be seen in a browser that passes the `@supports` test.
             for words, conditions in list(states):
-                if blocks.SUPPORTS not in conditions:
-                    states.add(_SelectorState(words, (*conditions, blocks.SUPPORTS)))
+                if SUPPORTS not in conditions:
+                    states.add(_SelectorState(words, (*conditions, SUPPORTS)))
         return states
 
     def _combine(self, groups: list[VariantGroup], states: set[_SelectorState]) -> Iterator[Theme]:
