@@ -15,9 +15,13 @@ from context_gates.engine.project import Project
 #: "skill" also stands for a subagent or a command, and "plugin" for any of those in a plugin.
 TextKind = Literal["instructions", "skill", "plugin"]
 
-#: A slash after a backtick on one line, or a script in a folder.
-_MAY_HAVE_PATH = r"`[^`\n]*/|/[\w.-]+\.(?:py|sh|[cm]?js|ts|rb)\b|(?:_DIR|_ROOT|Dir)\}?/"
-_MAY_HAVE_COMMAND = r"(?:npm|yarn|bun|make|just)[ \t]"
+#: They are searched for one at a time, which is quicker than one joined pattern.
+_SIGNS_OF_A_PATH = (
+    r"`[^`\n]*/",  # a slash after a backtick on one line
+    r"/[\w.-]+\.(?:py|sh|[cm]?js|ts|rb)\b",  # a script in a folder
+    r"(?:_DIR|_ROOT|Dir)\}?/",  # a variable that holds a folder
+)
+_COMMAND_NAMES = ("npm", "yarn", "bun", "make", "just")
 
 
 def find_dead_references(project: Project, file: LoadedFile, kind: TextKind) -> Iterator[Finding]:
@@ -28,7 +32,7 @@ def find_dead_references(project: Project, file: LoadedFile, kind: TextKind) -> 
     """
     instructions = project.cached(Instructions)
     text = instructions.read_text(file.real)
-    if re.search(_MAY_HAVE_PATH, text):
+    if _may_have_path(text):
         from context_gates.agents import dead_paths
 
         if kind == "instructions":
@@ -38,7 +42,17 @@ def find_dead_references(project: Project, file: LoadedFile, kind: TextKind) -> 
                 instructions, project.change, file, is_in_plugin=kind == "plugin"
             )
     # A plugin's commands are for the projects that install it.
-    if kind != "plugin" and re.search(_MAY_HAVE_COMMAND, text):
+    if kind != "plugin" and _may_have_command(text):
         from context_gates.agents import dead_commands
 
         yield from dead_commands.find_dead_commands(project, file, is_skill=kind == "skill")
+
+
+def _may_have_path(text: str) -> bool:
+    if "/" not in text:
+        return False  # every sign has a slash, and this test is much quicker
+    return any(re.search(sign, text) for sign in _SIGNS_OF_A_PATH)
+
+
+def _may_have_command(text: str) -> bool:
+    return any(f"{name} " in text or f"{name}\t" in text for name in _COMMAND_NAMES)

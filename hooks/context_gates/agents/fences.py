@@ -10,7 +10,8 @@ from context_gates.engine.findings import Finding
 
 def find_open_fence(instructions: Instructions, file: LoadedFile) -> Iterator[Finding]:
     """Report a code fence that is never closed, so that its block runs to the end of the file."""
-    if not re.search("```|~~~", instructions.read_text(file.real)):
+    text = instructions.read_text(file.real)
+    if "```" not in text and "~~~" not in text:
         return  # most files need no parsing
     document = instructions.parse_markdown(file.real)
     code_blocks = [span for span in document.non_prose if span.value == "code"]

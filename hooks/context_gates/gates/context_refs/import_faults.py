@@ -21,10 +21,11 @@ from context_gates.text.globs import Matcher
 #: The limit for one file. Each mention costs a search for what may have been meant.
 MAX_MENTIONS = 5_000
 
-_WORD_WITH_AT_SIGN = r"(?<![\w@])@[^\s@]"
+# Below, `@(?<!x@)` means an `@` with no x before it. It is much quicker than `(?<!x)@`.
+_WORD_WITH_AT_SIGN = r"@(?<![\w@]@)[^\s@]"
 _PATH_CHARACTER = r"""[^\s"'<>|`*]"""
 #: An `@` that is not inside a word, and then a word with a dot or a slash in it: "(@docs/a.md)".
-_LOOKS_LIKE_IMPORT = rf"(?<![\w\\/@])@(?P<path>{_PATH_CHARACTER}*[./]{_PATH_CHARACTER}+)"
+_LOOKS_LIKE_IMPORT = rf"@(?<![\w\\/@]@)(?P<path>{_PATH_CHARACTER}*[./]{_PATH_CHARACTER}+)"
 
 
 class FileReading(NamedTuple):
