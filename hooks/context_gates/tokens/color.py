@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from context_gates.tokens import spaces
+from context_gates.tokens.color_functions import COLOR_FUNCTION_NAME
 from context_gates.tokens.named_colors import HEX_BY_NAME
 
 #: A pattern for the spaces that `color(space r g b)` accepts.
@@ -14,7 +15,7 @@ COLOR_FUNCTION_SPACES = (
 )
 
 _HEX = re.compile(r"#([0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})")
-_FUNCTION = re.compile(r"(rgba?|hsla?|hwb|lab|lch|oklab|oklch|color)\((.*)\)", re.DOTALL)
+_FUNCTION = re.compile(rf"({COLOR_FUNCTION_NAME}|color)\((.*)\)", re.DOTALL)
 #: A number with an optional unit, such as "-1.5e2deg" or ".5%".
 _NUMBER_WITH_UNIT = (
     r"(?P<number>[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]?\d{1,2})?)"

@@ -11,7 +11,7 @@ from context_gates.gates.raw_colors.surroundings import Surroundings, sass_modul
 from context_gates.text import paths
 from context_gates.tokens import imports
 from context_gates.tokens.catalog import Catalog
-from context_gates.tokens.definition import DARK, LIGHT
+from context_gates.tokens.definition import SCHEMES
 from context_gates.tokens.scan import languages, uses
 from context_gates.tokens.scan.blocks import find_condition_words
 
@@ -113,7 +113,7 @@ class Reach:
         if not match.name.startswith("--") or not conditions:
             return None
         scope = conditions[0]
-        is_theme = not find_condition_words(scope).isdisjoint(LIGHT | DARK)
+        is_theme = not find_condition_words(scope).isdisjoint(SCHEMES)
         if is_theme or not scope.startswith("."):
             return None
         if all(scope in selector for selector in site.selectors):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from context_gates.gates.raw_colors.quick_search import POSSIBLE_COLOR
 from context_gates.tokens import color
 from context_gates.tokens.color import Color
+from context_gates.tokens.color_functions import COLOR_FUNCTION_NAME
 from context_gates.tokens.scan import css
 
 _HEX_COLOR = (
@@ -16,7 +17,7 @@ _HEX_COLOR = (
 )
 _COLOR_FUNCTION_START = (
     r"(?<![\w.$@-])"  # not the end of a longer name
-    r"(?:rgba?|hsla?|hwb|(?:ok)?l(?:ab|ch)|color)\("
+    rf"(?:{COLOR_FUNCTION_NAME}|color)\("
     r"(?=\s*(?:[-+.\d]|[a-z][\w-]*[\s,]))"  # a number or a keyword comes first
 )
 _COLOR_START = f"(?i){_HEX_COLOR}|{_COLOR_FUNCTION_START}"

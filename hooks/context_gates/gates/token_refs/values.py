@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from context_gates.engine.findings import Finding
-from context_gates.gates.token_refs.wrong_forms import COLOR_FUNCTION_NAME
 from context_gates.text.words import shorten
 from context_gates.tokens.catalog import Catalog
+from context_gates.tokens.color_functions import COLOR_FUNCTION_NAME
 from context_gates.tokens.computed import compute_color
 from context_gates.tokens.definition import Definition
 

@@ -5,12 +5,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from context_gates.tokens.catalog import Catalog
+from context_gates.tokens.color_functions import COLOR_FUNCTION_NAME
 
 if TYPE_CHECKING:
     from context_gates.gates.token_refs.color_forms import ColorForms
-
-#: The name of a colour function, such as "rgb" or "oklch".
-COLOR_FUNCTION_NAME = r"rgba?|hsla?|hwb|(?:ok)?l(?:ab|ch)"
 
 _VAR_CALL = r"var\(\s*(?P<name>--[\w-]+)\s*\)"
 _VAR_IN_FUNCTION = r"\(\s*var\("
