@@ -15,7 +15,7 @@ from context_gates.engine.project import Project
 #: "skill" also stands for a subagent or a command, and "plugin" for any of those in a plugin.
 TextKind = Literal["instructions", "skill", "plugin"]
 
-#: They are searched for one at a time, which is quicker than one joined pattern.
+#: Text that a path may be part of. Three searches are quicker than one joined pattern.
 _SIGNS_OF_A_PATH = (
     r"`[^`\n]*/",  # a slash after a backtick on one line
     r"/[\w.-]+\.(?:py|sh|[cm]?js|ts|rb)\b",  # a script in a folder
@@ -49,10 +49,12 @@ def find_dead_references(project: Project, file: LoadedFile, kind: TextKind) -> 
 
 
 def _may_have_path(text: str) -> bool:
+    """Return whether a text has any sign of a path, such as `src/a.py` in backticks."""
     if "/" not in text:
         return False  # every sign has a slash, and this test is much quicker
     return any(re.search(sign, text) for sign in _SIGNS_OF_A_PATH)
 
 
 def _may_have_command(text: str) -> bool:
+    """Return whether a text has a command's name and then a space or a tab. "npm" covers pnpm."""
     return any(f"{name} " in text or f"{name}\t" in text for name in _COMMAND_NAMES)

@@ -68,8 +68,8 @@ def try_guesses_and_list_rejected(project: Project, skipped_hooks: Container[str
     if failed:
         # A failed guess is commented out, so its folders get no tokens. A token file in there is
         # then checked with the tokens of the other folders that list it, so try those again.
-        remaining = _keep_only_passed(guesses, passed)
-        passed, also_failed = _try_each(project, [trial.guess for trial in passed], remaining)
+        updated = _update_guesses(guesses, passed)
+        passed, also_failed = _try_each(project, [trial.guess for trial in passed], updated)
         failed += also_failed
     setup.store_proposal(project, _make_proposal(project, passed, failed, skipped_hooks))
     return [_comment_out(trial) for trial in failed]
@@ -90,7 +90,7 @@ def _try_each(
     return passed, failed
 
 
-def _keep_only_passed(guesses: list[GuessedScope], passed: list[_Trial]) -> list[GuessedScope]:
+def _update_guesses(guesses: list[GuessedScope], passed: list[_Trial]) -> list[GuessedScope]:
     """Return the guesses as the trials have improved them. One that failed gets no token files."""
     scopes_by_folders = {trial.guess.folders: trial.guess.scope for trial in passed}
     no_tokens = TokenScope(patterns=(), files=())

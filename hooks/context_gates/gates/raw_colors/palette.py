@@ -71,7 +71,8 @@ class TokenMatch(NamedTuple):
     @property
     def is_named_black_or_white(self) -> bool:
         """True for a name such as `--white` or `$color-black`."""
-        return not {"black", "white"}.isdisjoint(list_words(self.name))
+        words = list_words(self.name)
+        return "black" in words or "white" in words
 
     @property
     def is_grey(self) -> bool:
